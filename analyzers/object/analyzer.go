@@ -1,0 +1,18 @@
+// Package object holds the object rules.
+package object
+
+import "github.com/slipway-lint/slipway/analyzers"
+
+// Analyzer reports the object rules.
+var Analyzer = &analyzers.Analyzer{Name: "object", Run: run}
+
+func run(pass *analyzers.Pass) error {
+	for _, run := range pass.Rehearsal.Runs {
+		for _, step := range run.Steps {
+			for _, found := range step.Verdict.Findings {
+				pass.Report(run, found)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+// Package bundle finds what gets applied together under the given paths, and renders it.
+package bundle
+
+import (
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+// Applier names who sends a bundle to the cluster.
+type Applier string
+
+// The appliers, as the command line spells them.
+const (
+	Kubectl    Applier = "kubectl"
+	Create     Applier = "create"
+	ServerSide Applier = "server-side"
+	FailFast   Applier = "fail-fast"
+	Helm       Applier = "helm"
+	Helm3      Applier = "helm3"
+	ArgoCD     Applier = "argocd"
+	Flux       Applier = "flux"
+)
+
+// Appliers returns every applier.
+func Appliers() []Applier {
+	return []Applier{Kubectl, Create, ServerSide, FailFast, Helm, Helm3, ArgoCD, Flux}
+}
+
+// Bundle is what gets applied together.
+type Bundle struct {
+	// Name is unique in a run, and is a path wherever that is enough.
+	Name string
+	// Path is the file or folder that it was rendered from.
+	Path string
+	// Stage is the place of its PATH on the command line. Stages are applied one after another.
+	Stage int
+	// Applier is the one that was asked for, or else the one that the input suggests.
+	Applier Applier
+	// Namespace takes the objects that name none.
+	Namespace string
+	// NamespaceEnforced is true when kubectl is given the namespace, and so refuses any other.
+	NamespaceEnforced bool
+	// NamespaceGuessed is true when nothing says which namespace it is, and "default" stands in.
+	NamespaceGuessed bool
+	// CreatesNamespace is true when the applier creates Namespace before all else.
+	CreatesNamespace bool
+	// Release is set for a chart.
+	Release *Release
+	// Sync is set for a bundle that a Flux or Argo CD object declares.
+	Sync *Sync
+	render.Result
+}
+
+// Release is the Helm release of a chart.
+type Release struct {
+	Name string
+	// CRDs are those of the bundle's objects that came from a crds folder.
+	CRDs []*manifest.Object
+}
+
+// Sync is how a Flux Kustomization, a HelmRelease or an Argo CD Application applies its bundle.
+type Sync struct {
+	// Declaration is that object, and Parent the bundle that holds it.
+	Declaration *manifest.Object
+	Parent      *Bundle
+	DependsOn   []Dependency
+	// Waits is true when the bundle counts as ready only once its workloads are.
+	Waits bool
+	// Force is true when an object whose immutable field changed is deleted and made anew.
+	Force bool
+	// ServerSide and SkipDryRun are Argo CD's ServerSideApply and SkipDryRunOnMissingResource.
+	ServerSide, SkipDryRun bool
+}
+
+// Dependency is one entry of dependsOn.
+type Dependency struct {
+	Namespace, Name string
+	// Field is the entry in the declaration.
+	Field manifest.Path
+	// Bundle is nil when no declaration in sight has that name. A declaration whose source is
+	// outside the tree has a bundle too, which is empty and incomplete.
+	Bundle *Bundle
+}
+
+// Tree is all that was found under the paths.
+type Tree struct {
+	Bundles []*Bundle
+	// Files says what each file was taken for, sorted by name.
+	Files []File
+	// Sources reads the files again, to quote or edit them.
+	Sources *source.Files
+}
+
+// File is one file that was met.
+type File struct {
+	Name string
+	// Role is what it was taken for, and Reason why.
+	Role, Reason string
+	// Used is false for a file that was skipped.
+	Used bool
+}

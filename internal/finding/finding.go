@@ -1,0 +1,137 @@
+// Package finding is what every stage reports and every format prints.
+package finding
+
+import (
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+// Severity says how sure and how bad a finding is.
+type Severity string
+
+// An error fails on this target. A warning may fail, or will later. A note is advice.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Note    Severity = "note"
+)
+
+// Rank is higher for what is more severe.
+func (s Severity) Rank() int {
+	switch s {
+	case Error:
+		return 3
+	case Warning:
+		return 2
+	case Note:
+		return 1
+	}
+	return 0
+}
+
+// Cure says what makes a failed apply succeed. It is empty where no apply fails.
+type Cure string
+
+const (
+	// CureRetry means that the same apply succeeds when it is run again later.
+	CureRetry Cure = "retry"
+	// CureReorder means that no retry helps, but the same objects succeed in another order.
+	CureReorder Cure = "reorder"
+	// CureEdit means that neither helps: the manifests or the cluster must change.
+	CureEdit Cure = "edit"
+)
+
+// Finding is one fault. Its texts are plain, hold no Secret's values, and are escaped by each format.
+type Finding struct {
+	Rule     string
+	Severity Severity
+	// Message says what is wrong and what will happen, on one line.
+	Message string
+	// Remedy says what to do. Line breaks part its paragraphs.
+	Remedy string
+	Cure   Cure
+	At     source.Position
+
+	// Object is the object at fault, if there is one, and Field the place in it.
+	Object *manifest.Object
+	Field  manifest.Path
+	// Namespace is the one that Object is sent to, which it may not name itself.
+	Namespace string
+	// Subject names what the finding is about where many objects share one cause, such as a missing
+	// namespace. Findings of one rule and subject are merged into one.
+	Subject string
+	Bundles []string
+	Related []Related
+	// Cycle is a loop, link by link. The last link leads back to the first.
+	Cycle []Link
+	// Repair is set where there is one right answer.
+	Repair *Repair
+}
+
+// Related is another place that a finding speaks of.
+type Related struct {
+	At      source.Position
+	Message string
+}
+
+// Link is one edge of a cycle: From, Relation and To read as a sentence.
+type Link struct {
+	From, Relation, To string
+	At                 source.Position
+}
+
+// RepairKind says how to change the field of a finding.
+type RepairKind int
+
+const (
+	// RenameKey gives the field the name in Text.
+	RenameKey RepairKind = iota + 1
+	// ReplaceValue gives the field the string in Text.
+	ReplaceValue
+	// QuoteValue makes a string of the scalar, as it is written.
+	QuoteValue
+	// MigrateAPI moves the object to the apiVersion in Text.
+	MigrateAPI
+)
+
+// Repair is the change that mends a finding.
+type Repair struct {
+	Kind RepairKind
+	Text string
+	// Edits carry it out in the source. They are worked out only when they are asked for.
+	Edits []Edit
+}
+
+// Edit replaces the text from Start up to End, both in one file.
+type Edit struct {
+	Start, End source.Position
+	Text       string
+}
+
+// On returns f placed at the value of a field of object, or at the nearest parent that is written.
+func (f Finding) On(object *manifest.Object, field manifest.Path) Finding {
+	place := object.Locate(field)
+	f.Object, f.Field, f.At = object, field, place.Key
+	if place.Exact && len(field) > 0 {
+		f.At = place.Value
+	}
+	return f
+}
+
+// OnKey returns f placed at the key of a field of object.
+func (f Finding) OnKey(object *manifest.Object, field manifest.Path) Finding {
+	f.Object, f.Field, f.At = object, field, object.Locate(field).Key
+	return f
+}
+
+// FromProblem returns the finding for a fault in a file's text.
+func FromProblem(problem manifest.Problem) Finding {
+	f := Finding{Rule: problem.Rule, Severity: Warning, Message: problem.Message, Remedy: problem.Remedy, At: problem.At}
+	if problem.Refused {
+		f.Severity, f.Cure = Error, CureEdit
+	}
+	if problem.Other.File != "" {
+		f.Related = []Related{{At: problem.Other, Message: problem.OtherMessage}}
+	}
+	return f
+}

@@ -1,0 +1,73 @@
+// Package manifest reads YAML and JSON as the appliers do, into objects that know where each field was written.
+package manifest
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Object is one Kubernetes object, as its applier would send it. It does not change once rendered.
+type Object struct {
+	// Content is JSON data: map[string]any, []any, string, int64, float64, bool and nil.
+	Content map[string]any
+	Origin  Origin
+	// Unresolved are the fields whose values cannot be known offline, such as ciphertext and
+	// variables that the cluster fills in. Nothing at or below them is judged.
+	Unresolved []Path
+}
+
+// Root returns the top of the object, to walk from.
+func (o *Object) Root() Value { return Value{data: o.Content} }
+
+// Get returns the value at the named fields.
+func (o *Object) Get(fields ...string) Value { return o.Root().Get(fields...) }
+
+// APIVersion returns the object's apiVersion.
+func (o *Object) APIVersion() string { return textOf(o.Content, "apiVersion") }
+
+// Kind returns the object's kind.
+func (o *Object) Kind() string { return textOf(o.Content, "kind") }
+
+// Name returns metadata.name.
+func (o *Object) Name() string { return textOf(o.metadata(), "name") }
+
+// Namespace returns metadata.namespace as written, which may be empty.
+func (o *Object) Namespace() string { return textOf(o.metadata(), "namespace") }
+
+// Labels returns a copy of metadata.labels.
+func (o *Object) Labels() map[string]string { return Value{data: o.metadata()["labels"]}.TextMap() }
+
+// Annotation returns the value of one annotation.
+func (o *Object) Annotation(key string) string {
+	annotations, _ := o.metadata()["annotations"].(map[string]any)
+	return textOf(annotations, key)
+}
+
+// GVK returns the object's group, version and kind.
+func (o *Object) GVK() schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(o.APIVersion(), o.Kind())
+}
+
+// IsUnresolved reports whether the value at path cannot be known offline.
+func (o *Object) IsUnresolved(path Path) bool {
+	return slices.ContainsFunc(o.Unresolved, path.HasPrefix)
+}
+
+// Locate returns where the field at path was written.
+func (o *Object) Locate(path Path) Place {
+	if o.Origin == nil {
+		return Place{}
+	}
+	return o.Origin.Locate(path)
+}
+
+func (o *Object) metadata() map[string]any {
+	metadata, _ := o.Content["metadata"].(map[string]any)
+	return metadata
+}
+
+func textOf(mapping map[string]any, key string) string {
+	text, _ := mapping[key].(string)
+	return text
+}

@@ -1,0 +1,35 @@
+// Package parallel spreads independent work over the processors.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Map returns work's result for each item, in the items' order. Once ctx ends, the rest are left zero.
+func Map[In, Out any](ctx context.Context, items []In, work func(In) Out) []Out {
+	results := make([]Out, len(items))
+	var next atomic.Int64
+	drain := func() {
+		for i := int(next.Add(1)) - 1; i < len(items) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+			results[i] = work(items[i])
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) - 1 {
+		helpers.Go(drain)
+	}
+	drain()
+	helpers.Wait()
+	return results
+}
+
+// Each calls work for each item. Once ctx ends, the rest are skipped.
+func Each[In any](ctx context.Context, items []In, work func(In)) {
+	Map(ctx, items, func(item In) struct{} {
+		work(item)
+		return struct{}{}
+	})
+}

@@ -1,0 +1,54 @@
+// Package report prints findings, a file for each format.
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+// Report is the outcome of one lint run.
+type Report struct {
+	// Findings are merged, filtered and sorted.
+	Findings []finding.Finding
+	Summary  Summary
+	Rules    []*analyzers.Rule
+	// Sources reads the files again, to quote them.
+	Sources *source.Files
+	// RepositoryRoot is the absolute folder that code hosts take paths to be relative to.
+	RepositoryRoot string
+	ToolVersion    string
+}
+
+// Summary says what was checked, and what was not.
+type Summary struct {
+	Files, Bundles, Objects int
+	// Unchecked counts the objects that had no schema, and UncheckedKinds names their kinds, sorted.
+	Unchecked      int
+	UncheckedKinds []string
+	// Incomplete counts the bundles of which a part could not be rendered.
+	Incomplete int
+	// Versions are the targets, sorted. VersionDefaulted is true when nobody chose one of them.
+	Versions         []string
+	VersionDefaulted bool
+	ClusterKnown     bool
+	// Excepted and Baselined count the findings that were left out.
+	Excepted, Baselined int
+}
+
+// Options say how to print.
+type Options struct{ Color bool }
+
+// Formats returns the name of each format.
+func Formats() []string { return []string{"json"} }
+
+// Write prints a report in one format.
+func Write(w io.Writer, format string, report *Report, _ Options) error {
+	if format != "json" {
+		return fmt.Errorf("unknown format %q", format)
+	}
+	return writeJSON(w, report)
+}
