@@ -2,8 +2,10 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
@@ -42,13 +44,43 @@ type Summary struct {
 // Options say how to print.
 type Options struct{ Color bool }
 
+// A format need not check its writes: the buffer keeps the first error, and Write returns it.
+type format struct {
+	name  string
+	write func(*bufio.Writer, *Report, Options) error
+}
+
+var formats = []format{
+	{"text", writeJSON},
+	{"json", writeJSON},
+}
+
 // Formats returns the name of each format.
-func Formats() []string { return []string{"json"} }
+func Formats() []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
+	}
+	return names
+}
 
 // Write prints a report in one format.
-func Write(w io.Writer, format string, report *Report, _ Options) error {
-	if format != "json" {
-		return fmt.Errorf("unknown format %q", format)
+func Write(w io.Writer, name string, report *Report, options Options) error {
+	i := slices.Index(Formats(), name)
+	if i < 0 {
+		return fmt.Errorf("unknown format %q", name)
 	}
-	return writeJSON(w, report)
+	buffer := bufio.NewWriterSize(w, 64<<10)
+	if err := formats[i].write(buffer, report, options); err != nil {
+		return err
+	}
+	return buffer.Flush()
+}
+
+func countBySeverity(findings []finding.Finding) map[finding.Severity]int {
+	counts := map[finding.Severity]int{}
+	for i := range findings {
+		counts[findings[i].Severity]++
+	}
+	return counts
 }
