@@ -1,0 +1,162 @@
+package worker
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+	"sync"
+	"time"
+)
+
+const (
+	maxWorkers = 8
+	// maxWait ends a job that blocks, and so never uses up its time.
+	maxWait = 5 * time.Minute
+)
+
+type pool struct {
+	slots chan struct{}
+	mutex sync.Mutex
+	idle  []*process
+}
+
+var sharedPool = sync.OnceValue(func() *pool {
+	return &pool{slots: make(chan struct{}, min(runtime.GOMAXPROCS(0), maxWorkers))}
+})
+
+// StopIdle ends the workers that have no job, to free their memory. A later job starts another.
+func StopIdle() {
+	p := sharedPool()
+	p.mutex.Lock()
+	idle := p.idle
+	p.idle = nil
+	p.mutex.Unlock()
+	for _, worker := range idle {
+		worker.stop()
+	}
+}
+
+func (p *pool) run(ctx context.Context, job request) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	select {
+	case p.slots <- struct{}{}:
+		defer func() { <-p.slots }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	worker, err := p.take()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start a worker process: %w", err)
+	}
+	output, err := worker.do(ctx, job)
+	if err != nil {
+		return nil, err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, worker)
+	return output, nil
+}
+
+func (p *pool) take() (*process, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		worker := p.idle[last]
+		p.idle = p.idle[:last]
+		return worker, nil
+	}
+	return start()
+}
+
+type process struct {
+	command   *exec.Cmd
+	requests  *gob.Encoder
+	responses *gob.Decoder
+	lastWords lastWords
+}
+
+func start() (*process, error) {
+	if !canServe.Load() {
+		// The program would run from the top again, and start workers of its own.
+		return nil, errors.New("main or TestMain must call worker.ServeIfAsked first")
+	}
+	executable, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	worker := &process{command: exec.Command(executable, serveArgument)}
+	// There is no PATH, so no program can be found. The second thread is for the watchdog.
+	worker.command.Env = []string{"GOMAXPROCS=2", "GOTRACEBACK=none"}
+	worker.command.Stderr = &worker.lastWords
+	input, err := worker.command.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	output, err := worker.command.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	worker.requests, worker.responses = gob.NewEncoder(input), gob.NewDecoder(output)
+	return worker, worker.command.Start()
+}
+
+// do runs one job. The process is gone if it returns an error.
+func (w *process) do(ctx context.Context, job request) ([]byte, error) {
+	bounded, cancel := context.WithTimeout(ctx, maxWait+job.Limits.Time)
+	defer cancel()
+	spare := context.AfterFunc(bounded, w.kill)
+	var answer response
+	err := w.requests.Encode(job)
+	if err == nil {
+		err = w.responses.Decode(&answer)
+	}
+	if spare() && err == nil && answer.Limit == nil && answer.Crash == nil {
+		return answer.Output, nil
+	}
+	w.stop()
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case answer.Limit != nil:
+		return nil, answer.Limit
+	case answer.Crash != nil:
+		return nil, answer.Crash
+	case bounded.Err() != nil:
+		return nil, timeLimit(maxWait + job.Limits.Time)
+	case w.lastWords.outOfMemory:
+		return nil, memoryLimit(job.Limits.Memory)
+	}
+	return nil, &CrashError{Reason: "the process ended with " + w.command.ProcessState.String()}
+}
+
+// The errors of kill and stop say only that the process has ended, which is their aim.
+func (w *process) kill() { _ = w.command.Process.Kill() }
+
+func (w *process) stop() {
+	w.kill()
+	_ = w.command.Wait()
+}
+
+// lastWords discards a worker's standard error, but notes the runtime's report of exhausted memory.
+type lastWords struct {
+	tail        []byte
+	outOfMemory bool
+}
+
+func (l *lastWords) Write(text []byte) (int, error) {
+	const overlap = 32
+	seen := append(l.tail, text...)
+	for _, sign := range []string{"error: stack overflow", "out of memory", "cannot allocate memory"} {
+		l.outOfMemory = l.outOfMemory || bytes.Contains(seen, []byte(sign))
+	}
+	l.tail = bytes.Clone(seen[max(0, len(seen)-overlap):])
+	return len(text), nil
+}
