@@ -15,6 +15,9 @@ type Object struct {
 	// Unresolved are the fields whose values cannot be known offline, such as ciphertext and
 	// variables that the cluster fills in. Nothing at or below them is judged.
 	Unresolved []Path
+	// Unreached names the rule of an earlier fault in the file, at which kubectl stops reading it.
+	// Such an object is judged, but never sent. It is empty for every other object.
+	Unreached string
 }
 
 // Root returns the top of the object, to walk from.

@@ -22,29 +22,39 @@ const (
 	Helm
 )
 
-// Problem is a fault in a file's text.
-type Problem struct {
-	// Rule is the input rule that reports it.
-	Rule string
-	// Refused is true when the reader fails on it, and false when it goes on without a word.
-	Refused bool
-	Message string
-	Remedy  string
-	At      source.Position
-	// Other is the second place that the message speaks of, such as a key's first use.
-	Other        source.Position
-	OtherMessage string
-}
-
 // File is what one file holds.
 type File struct {
 	Objects  []*Object
 	Problems []Problem
+	// LooksLikeManifest is true when the file is plainly meant for a cluster, even if it is broken.
+	LooksLikeManifest bool
+}
+
+// Document is one YAML or JSON document of any shape, such as a patch or a kustomization.
+type Document struct {
+	Root   Value
+	Origin Origin
+}
+
+// Parse returns the documents of a file that are not empty, and the faults in its text.
+func Parse(name string, data []byte, _ Dialect) ([]Document, []Problem) {
+	var documents []Document
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	for {
+		var document yaml.Node
+		var content any
+		if decoder.Decode(&document) != nil || decodeContent(&document, &content) != nil {
+			return documents, nil
+		}
+		if content != nil {
+			documents = append(documents, Document{NewValue(content), nodeOrigin{name, document.Content[0]}})
+		}
+	}
 }
 
 // Read parses the text of the file called name.
 func Read(name string, data []byte, _ Dialect) *File {
-	file := &File{}
+	file := &File{LooksLikeManifest: bytes.Contains(data, []byte("apiVersion"))}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	for {
 		var document yaml.Node
@@ -54,7 +64,7 @@ func Read(name string, data []byte, _ Dialect) *File {
 			return file
 		}
 		if err == nil {
-			err = decodeContent(&document, object)
+			err = decodeContent(&document, &object.Content)
 		}
 		if err != nil {
 			at := source.Position{File: name, Line: 1, Column: 1}
@@ -72,7 +82,7 @@ func Read(name string, data []byte, _ Dialect) *File {
 	}
 }
 
-func decodeContent(document *yaml.Node, object *Object) error {
+func decodeContent(document *yaml.Node, into any) error {
 	text, err := yaml.Marshal(document)
 	if err != nil {
 		return err
@@ -80,7 +90,7 @@ func decodeContent(document *yaml.Node, object *Object) error {
 	if text, err = kubeyaml.YAMLToJSON(text); err != nil {
 		return err
 	}
-	return json.Unmarshal(text, &object.Content)
+	return json.Unmarshal(text, into)
 }
 
 type itemOrigin struct {

@@ -13,6 +13,9 @@ type Value struct {
 	step   Segment
 }
 
+// NewValue returns the top of some JSON data, to walk from.
+func NewValue(data any) Value { return Value{data: data} }
+
 // Get returns the value below v at the named fields.
 func (v Value) Get(fields ...string) Value {
 	for _, field := range fields {
