@@ -1,8 +1,9 @@
 package schemas
 
 import (
+	"sync"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/kube-openapi/pkg/validation/spec"
 )
 
 // Kind is a built-in kind at one API version, as one release knows it.
@@ -16,25 +17,47 @@ type Kind struct {
 }
 
 // Set is the built-in API of one release. It is safe for concurrent use.
-type Set struct{ version Version }
+type Set struct {
+	version Version
+	// definitions holds each *spec.Schema that has been decoded, by name.
+	definitions sync.Map
+}
+
+var sets sync.Map
 
 // For returns the built-in API of a release.
-func For(version Version) *Set { return &Set{version} }
+func For(version Version) *Set {
+	set, ok := sets.Load(version)
+	if !ok {
+		set, _ = sets.LoadOrStore(version, &Set{version: version})
+	}
+	return set.(*Set)
+}
 
-// Kinds returns every kind that the release has, sorted.
-func (s *Set) Kinds() []Kind { return nil }
+// Kinds returns every kind that the release has, sorted by apiVersion and kind.
+func (s *Set) Kinds() []Kind {
+	var kinds []Kind
+	for _, r := range table().rows {
+		if kind, ok := s.Kind(r.GroupVersionKind); ok {
+			kinds = append(kinds, kind)
+		}
+	}
+	return kinds
+}
 
 // Kind returns one kind, and whether the release has it.
-func (s *Set) Kind(schema.GroupVersionKind) (Kind, bool) { return Kind{}, false }
-
-// Schema returns the definition of a kind, or nil. The caller must not change it.
-func (s *Set) Schema(schema.GroupVersionKind) *spec.Schema { return nil }
-
-// Resolve returns the definition that a schema refers to, or the schema itself if it is no reference.
-func (s *Set) Resolve(reference *spec.Schema) *spec.Schema { return reference }
+func (s *Set) Kind(gvk schema.GroupVersionKind) (Kind, bool) {
+	r := table().byGVK[gvk]
+	if r == nil || !r.present().has(s.version) {
+		return Kind{}, false
+	}
+	kind := r.Kind
+	kind.Served = r.served.has(s.version)
+	return kind, true
+}
 
 // IsBuiltInGroup reports whether any release has an API group of that name.
-func IsBuiltInGroup(string) bool { return false }
+func IsBuiltInGroup(group string) bool { return table().groups[group] }
 
 // IsBuiltIn reports whether any release has the kind at that API version.
-func IsBuiltIn(schema.GroupVersionKind) bool { return false }
+func IsBuiltIn(gvk schema.GroupVersionKind) bool { return table().byGVK[gvk] != nil }

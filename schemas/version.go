@@ -13,10 +13,10 @@ type Version int
 var versionPattern = regexp.MustCompile(`^v?(\d+)\.(\d+)(\.\d+)?([-+].*)?$`)
 
 // Oldest returns the first release that is built in.
-func Oldest() Version { return 15 }
+func Oldest() Version { return table().all.first() }
 
 // Newest returns the last release that is built in.
-func Newest() Version { return 37 }
+func Newest() Version { return table().all.last() }
 
 // ParseVersion reads a release as people and servers write it: 1.16, v1.16.2, v1.29.4-eks-036c24b.
 func ParseVersion(text string) (Version, error) {

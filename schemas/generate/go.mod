@@ -1,0 +1,3 @@
+module github.com/slipway-lint/slipway/schemas/generate
+
+go 1.26.0

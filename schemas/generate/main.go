@@ -1,0 +1,63 @@
+// Command generate writes the tables in ../data from the Go types of each Kubernetes release.
+package main
+
+import (
+	"fmt"
+	"os"
+)
+
+// api is the built-in API of one release.
+type api struct {
+	minor       int
+	source      *source
+	kinds       map[kindID]*kind
+	definitions map[string]*definition
+}
+
+func main() {
+	if err := generate(); err != nil {
+		fmt.Fprintln(os.Stderr, "generate:", err)
+		os.Exit(1)
+	}
+}
+
+func generate() error {
+	var apis []*api
+	for _, r := range releases {
+		s := newSource(r)
+		kinds, err := declaredKinds(s)
+		if err != nil {
+			return fmt.Errorf("1.%d: %w", r.minor, err)
+		}
+		apis = append(apis, &api{minor: r.minor, source: s, kinds: kinds})
+	}
+	deriveStates(apis)
+	for _, release := range apis {
+		if err := release.define(); err != nil {
+			return fmt.Errorf("1.%d: %w", release.minor, err)
+		}
+	}
+	definitions, err := definitionsTable(apis)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile("../data/definitions.tsv", []byte(definitions), 0o644); err != nil {
+		return err
+	}
+	return os.WriteFile("../data/kinds.tsv", []byte(kindsTable(apis)), 0o644)
+}
+
+// define works out the definitions of the kinds that the release has.
+func (a *api) define() (err error) {
+	a.definitions = map[string]*definition{}
+	d := &definer{source: a.source, defined: a.definitions}
+	for _, k := range a.kinds {
+		if k.state == absent {
+			continue
+		}
+		if k.definition, err = d.define(k.declared); err != nil {
+			return err
+		}
+	}
+	return nil
+}

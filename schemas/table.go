@@ -1,0 +1,61 @@
+package schemas
+
+import (
+	_ "embed" // For the table.
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+//go:embed data/kinds.tsv
+var kindsTable string
+
+// row is all that is known of a kind at one API version, across releases.
+type row struct {
+	Kind
+	definition  string
+	served, off releases
+	// deprecated and removed are as the last release that had the kind announced them.
+	deprecated, removed Version
+	replacement         string
+}
+
+func (r *row) present() releases { return r.served | r.off }
+
+type index struct {
+	rows   []*row
+	byGVK  map[schema.GroupVersionKind]*row
+	groups map[string]bool
+	all    releases
+}
+
+var table = sync.OnceValue(func() *index {
+	kinds := &index{byGVK: map[schema.GroupVersionKind]*row{}, groups: map[string]bool{}}
+	for line := range strings.Lines(kindsTable) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		r := parseRow(strings.Fields(line))
+		kinds.rows = append(kinds.rows, r)
+		kinds.byGVK[r.GroupVersionKind], kinds.groups[r.Group] = r, true
+		kinds.all |= r.served
+	}
+	return kinds
+})
+
+func parseRow(cells []string) *row {
+	return &row{
+		Kind: Kind{
+			GroupVersionKind: schema.FromAPIVersionAndKind(cells[0], cells[1]),
+			Resource:         cells[2],
+			Namespaced:       cells[3] == "namespaced",
+		},
+		definition:  cells[4],
+		served:      parseReleases(cells[5]),
+		off:         parseReleases(cells[6]),
+		deprecated:  parseMinor(cells[7]),
+		removed:     parseMinor(cells[8]),
+		replacement: cells[9],
+	}
+}
