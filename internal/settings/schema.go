@@ -1,0 +1,65 @@
+package settings
+
+import (
+	"encoding/json"
+	"reflect"
+)
+
+var jsonTypes = map[reflect.Kind]string{
+	reflect.String: "string", reflect.Int: "integer", reflect.Bool: "boolean",
+	reflect.Slice: "array", reflect.Map: "object", reflect.Struct: "object",
+}
+
+type jsonSchema struct {
+	Dialect     string                 `json:"$schema,omitempty"`
+	Title       string                 `json:"title,omitempty"`
+	Description string                 `json:"description,omitempty"`
+	Type        []string               `json:"type,omitempty"`
+	Const       int                    `json:"const,omitempty"`
+	Enum        []string               `json:"enum,omitempty"`
+	Items       *jsonSchema            `json:"items,omitempty"`
+	Required    []string               `json:"required,omitempty"`
+	Properties  map[string]*jsonSchema `json:"properties,omitempty"`
+	// Additional is false, or the schema of a map's values.
+	Additional any `json:"additionalProperties,omitempty"`
+}
+
+// JSONSchema returns the schema of a settings file, for editors.
+func JSONSchema() ([]byte, error) {
+	schema := schemaOf(reflect.TypeFor[File]())
+	schema.Dialect, schema.Title = "http://json-schema.org/draft-07/schema#", "slipway settings"
+	schema.Properties["version"].Const = FormatVersion
+	text, err := json.MarshalIndent(schema, "", "  ")
+	return append(text, '\n'), err
+}
+
+func schemaOf(t reflect.Type) *jsonSchema {
+	schema := &jsonSchema{Type: []string{jsonTypes[t.Kind()]}}
+	switch value := reflect.Zero(t).Interface().(type) {
+	case enumerated:
+		schema.Enum = value.Choices()
+	case KubeVersion:
+		schema.Type = append(schema.Type, "number")
+	}
+	switch t.Kind() {
+	case reflect.Slice:
+		schema.Items = schemaOf(t.Elem())
+		if t.Elem().Kind() == reflect.String {
+			schema.Type = append(schema.Type, "string")
+		}
+	case reflect.Map:
+		schema.Additional = schemaOf(t.Elem())
+	case reflect.Struct:
+		schema.Properties, schema.Additional = map[string]*jsonSchema{}, false
+		for _, k := range keysOf(t) {
+			property := schemaOf(k.Type)
+			property.Description, schema.Properties[k.name] = k.Tag.Get("doc"), property
+			if k.required() {
+				schema.Required = append(schema.Required, k.name)
+			} else if property.Enum == nil {
+				property.Type = append(property.Type, "null")
+			}
+		}
+	}
+	return schema
+}
