@@ -18,7 +18,8 @@ type row struct {
 	served, off releases
 	// deprecated and removed are as the last release that had the kind announced them.
 	deprecated, removed Version
-	replacement         string
+	// home is the group that the kind ends up in: apps for a Deployment of extensions.
+	home string
 }
 
 func (r *row) present() releases { return r.served | r.off }
@@ -26,12 +27,18 @@ func (r *row) present() releases { return r.served | r.off }
 type index struct {
 	rows   []*row
 	byGVK  map[schema.GroupVersionKind]*row
+	byKind map[string][]*row
 	groups map[string]bool
+	// stable holds the API versions that are there to stay.
+	stable map[schema.GroupVersion]bool
 	all    releases
 }
 
 var table = sync.OnceValue(func() *index {
-	kinds := &index{byGVK: map[schema.GroupVersionKind]*row{}, groups: map[string]bool{}}
+	kinds := &index{
+		byGVK: map[schema.GroupVersionKind]*row{}, byKind: map[string][]*row{},
+		groups: map[string]bool{}, stable: map[schema.GroupVersion]bool{},
+	}
 	for line := range strings.Lines(kindsTable) {
 		if strings.HasPrefix(line, "#") {
 			continue
@@ -39,6 +46,10 @@ var table = sync.OnceValue(func() *index {
 		r := parseRow(strings.Fields(line))
 		kinds.rows = append(kinds.rows, r)
 		kinds.byGVK[r.GroupVersionKind], kinds.groups[r.Group] = r, true
+		kinds.byKind[r.Kind.Kind] = append(kinds.byKind[r.Kind.Kind], r)
+		if major(r.Version) == r.Version {
+			kinds.stable[r.GroupVersion()] = true
+		}
 		kinds.all |= r.served
 	}
 	return kinds
@@ -51,11 +62,11 @@ func parseRow(cells []string) *row {
 			Resource:         cells[2],
 			Namespaced:       cells[3] == "namespaced",
 		},
-		definition:  cells[4],
-		served:      parseReleases(cells[5]),
-		off:         parseReleases(cells[6]),
-		deprecated:  parseMinor(cells[7]),
-		removed:     parseMinor(cells[8]),
-		replacement: cells[9],
+		definition: cells[4],
+		served:     parseReleases(cells[5]),
+		off:        parseReleases(cells[6]),
+		deprecated: parseMinor(cells[7]),
+		removed:    parseMinor(cells[8]),
+		home:       strings.TrimPrefix(cells[9], "-"),
 	}
 }

@@ -124,7 +124,7 @@ func (d *definer) addField(object *definition, owner *goType, field *ast.Field) 
 }
 
 func (d *definer) isRequired(fieldTags tags, omitEmpty bool) bool {
-	const heedsRequiredSince = 30
+	const heedsRequiredSince = 31
 	if fieldTags.has("required") && d.source.release.minor >= heedsRequiredSince {
 		return true
 	}
@@ -169,7 +169,7 @@ func (d *definer) describe(owner *goType, expr ast.Expr) (*definition, error) {
 	}
 	underlying, err := d.describe(named, named.expr)
 	if err == nil && named.tags.has("enum") {
-		underlying.Enum = slices.Compact(slices.Sorted(slices.Values(named.pkg.constantsOf[named.name])))
+		underlying.Enum, err = d.source.valuesOf(named)
 	}
 	return underlying, err
 }

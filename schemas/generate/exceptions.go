@@ -1,8 +1,9 @@
 package main
 
-// withoutClient are the kinds that are served although their types ask for no generated client.
-var withoutClient = map[kindID]bool{
-	{"v1", "Binding"}: true,
+// deprecatedStable are the stable kinds that a server warns of, and since when. No tag says so.
+var deprecatedStable = map[kindID]int{
+	{"v1", "ComponentStatus"}: 19,
+	{"v1", "Endpoints"}:       33,
 }
 
 // exception is a state that the types do not tell. An empty kind stands for all of the API version.

@@ -15,6 +15,11 @@ func (id kindID) compare(other kindID) int {
 	return cmp.Or(cmp.Compare(id.apiVersion, other.apiVersion), cmp.Compare(id.kind, other.kind))
 }
 
+func (id kindID) group() string {
+	group, _ := path.Split(id.apiVersion)
+	return strings.TrimSuffix(group, "/")
+}
+
 // state is what a release does with a kind.
 type state string
 
@@ -33,7 +38,7 @@ type serving struct {
 // lifecycle holds the releases that a type's tags announce; zero stands for none.
 type lifecycle struct {
 	introduced, deprecated, removed int
-	replacement                     kindID
+	successorGroup                  string
 }
 
 // kind is a kind as the source of one release declares it.
@@ -52,20 +57,33 @@ func declaredKinds(s *source) (map[kindID]*kind, error) {
 	}
 	kinds := map[kindID]*kind{}
 	for _, pkg := range packages {
-		apiVersion := path.Join(pkg.constants["GroupName"], path.Base(pkg.path))
+		apiVersion := path.Join(firstString(pkg.constants["GroupName"].value), path.Base(pkg.path))
 		for name, t := range pkg.types {
 			id := kindID{apiVersion, name}
-			if !withoutClient[id] && (!t.kindTags.has("genclient") || t.kindTags.has("genclient:noVerbs")) {
+			if !hasEndpoint(id, t.kindTags) {
 				continue
 			}
-			scope := "namespaced"
-			if t.kindTags.has("genclient:nonNamespaced") {
-				scope = "cluster"
-			}
+			scope := scopeOf(!t.kindTags.has("genclient:nonNamespaced"))
 			kinds[id] = &kind{serving: serving{resource: plural(name), scope: scope}, lifecycle: lifecycleOf(id, t.kindTags), declared: t}
 		}
 	}
 	return kinds, nil
+}
+
+// hasEndpoint goes by whether the type asks for a client. Bindings and, in older releases, reviews
+// have clients that are not generated.
+func hasEndpoint(id kindID, typeTags tags) bool {
+	if typeTags.has("genclient:noVerbs") {
+		return strings.HasSuffix(id.kind, "Review")
+	}
+	return typeTags.has("genclient") || id == kindID{"v1", "Binding"}
+}
+
+func scopeOf(namespaced bool) string {
+	if namespaced {
+		return "namespaced"
+	}
+	return "cluster"
 }
 
 func plural(kind string) string {
@@ -94,13 +112,12 @@ func lifecycleOf(id kindID, typeTags tags) lifecycle {
 	}
 	life := lifecycle{introduced: minor("introduced")}
 	if life.introduced == 0 || isStable(id) {
+		life.deprecated = deprecatedStable[id]
 		return life
 	}
 	life.deprecated = cmp.Or(minor("deprecated"), life.introduced+stage)
 	life.removed = cmp.Or(minor("removed"), life.deprecated+stage)
-	if parts := strings.Split(typeTags.first(prefix+"replacement"), ","); len(parts) == 3 {
-		life.replacement = kindID{path.Join(parts[0], parts[1]), parts[2]}
-	}
+	life.successorGroup, _, _ = strings.Cut(typeTags.first(prefix+"replacement"), ",")
 	return life
 }
 
@@ -117,7 +134,7 @@ func deriveStates(apis []*api) {
 	}
 	for _, release := range apis {
 		for id, k := range release.kinds {
-			if k.removed == 0 {
+			if k.removed == 0 && !isStable(id) {
 				// Types have had lifecycle tags since 1.19.
 				k.lifecycle = firstAnnounced[id]
 			}

@@ -1,7 +1,11 @@
 // Command generate writes the tables in ../data from the Go types of each Kubernetes release.
+//
+//	generate                                  write the tables
+//	generate record WITH-CLUSTER VERSION...   write what real servers answer into ../recorded
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 )
@@ -15,10 +19,22 @@ type api struct {
 }
 
 func main() {
-	if err := generate(); err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "generate:", err)
 		os.Exit(1)
 	}
+}
+
+func run(args []string) error {
+	switch {
+	case len(args) == 0:
+		return generate()
+	case len(args) == 1 && args[0] == "ask":
+		return printAnswers()
+	case len(args) > 2 && args[0] == "record":
+		return record(args[1], args[2:])
+	}
+	return errors.New("usage: generate [record WITH-CLUSTER VERSION...]")
 }
 
 func generate() error {
@@ -33,7 +49,7 @@ func generate() error {
 	}
 	deriveStates(apis)
 	for _, release := range apis {
-		if err := release.define(); err != nil {
+		if err := errors.Join(release.checkAgainstRecording(), release.define()); err != nil {
 			return fmt.Errorf("1.%d: %w", release.minor, err)
 		}
 	}

@@ -19,11 +19,9 @@ type source struct {
 }
 
 type goPackage struct {
-	path  string
-	types map[string]*goType
-	// constants holds the string constants by name, and constantsOf their values by type.
-	constants   map[string]string
-	constantsOf map[string][]string
+	path      string
+	types     map[string]*goType
+	constants map[string]constant
 	// answers holds the first string that a method returns, by "Type.Method".
 	answers map[string]string
 }
@@ -117,7 +115,7 @@ func (s *source) load(importPath string) (*goPackage, error) {
 	}
 	pkg := &goPackage{
 		path: importPath, types: map[string]*goType{}, answers: map[string]string{},
-		constants: map[string]string{}, constantsOf: map[string][]string{},
+		constants: map[string]constant{},
 	}
 	for _, name := range names {
 		if strings.Contains(filepath.Base(name), "generated") || strings.HasSuffix(name, "_test.go") {
@@ -164,7 +162,7 @@ func (p *goPackage) addFile(files *token.FileSet, file *ast.File) {
 					p.types[spec.Name.Name] = &goType{p, spec.Name.Name, spec.Type, imports, tagsOf(own), tagsOf(endingAt[line-2], own)}
 				case *ast.ValueSpec:
 					if declaration.Tok == token.CONST {
-						p.addConstant(spec)
+						p.addConstant(spec, imports)
 					}
 				}
 			}
@@ -178,24 +176,6 @@ func (p *goPackage) addMethod(method *ast.FuncDecl) {
 	}
 	if receiver, ok := method.Recv.List[0].Type.(*ast.Ident); ok {
 		p.answers[receiver.Name+"."+method.Name.Name] = firstString(method.Body)
-	}
-}
-
-func (p *goPackage) addConstant(spec *ast.ValueSpec) {
-	if len(spec.Values) != 1 {
-		return
-	}
-	typeName, expr := spec.Type, spec.Values[0]
-	if conversion, ok := expr.(*ast.CallExpr); ok && len(conversion.Args) == 1 {
-		typeName, expr = conversion.Fun, conversion.Args[0]
-	}
-	value := firstString(expr)
-	if other, ok := expr.(*ast.Ident); ok {
-		value = p.constants[other.Name]
-	}
-	p.constants[spec.Names[0].Name] = value
-	if name, ok := typeName.(*ast.Ident); ok {
-		p.constantsOf[name.Name] = append(p.constantsOf[name.Name], value)
 	}
 }
 

@@ -25,12 +25,12 @@ func kindsTable(apis []*api) string {
 		}
 	}
 	var table strings.Builder
-	table.WriteString("# format 1: apiVersion, kind, resource, scope, definition, served, off, deprecated, removed, replacement\n")
+	table.WriteString("# format 1: apiVersion, kind, resource, scope, definition, served, off, deprecated, removed, home group\n")
 	for _, id := range slices.SortedFunc(maps.Keys(latest), kindID.compare) {
 		k := latest[id]
 		table.WriteString(strings.Join([]string{
 			id.apiVersion, id.kind, k.resource, k.scope, k.definition, spans(minors[id][served]), spans(minors[id][off]),
-			strconv.Itoa(k.deprecated), strconv.Itoa(k.removed), cmp.Or(k.replacement.apiVersion, "-"),
+			strconv.Itoa(k.deprecated), strconv.Itoa(k.removed), cmp.Or(k.successorGroup, id.group(), "-"),
 		}, "\t") + "\n")
 	}
 	return table.String()
