@@ -12,6 +12,8 @@ import (
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
+const toolName = "slipway"
+
 // Report is the outcome of one lint run.
 type Report struct {
 	// Findings are merged, filtered and sorted.
@@ -23,6 +25,8 @@ type Report struct {
 	// RepositoryRoot is the absolute folder that code hosts take paths to be relative to.
 	RepositoryRoot string
 	ToolVersion    string
+	// WarningsFail is true when a warning fails the run, as an error does.
+	WarningsFail bool
 }
 
 // Summary says what was checked, and what was not.
@@ -51,8 +55,13 @@ type format struct {
 }
 
 var formats = []format{
-	{"text", writeJSON},
+	{"text", writeText},
 	{"json", writeJSON},
+	{"sarif", writeSARIF},
+	{"github", writeGitHub},
+	{"junit", writeJUnit},
+	{"gitlab", writeGitLab},
+	{"markdown", writeMarkdown},
 }
 
 // Formats returns the name of each format.
@@ -75,12 +84,4 @@ func Write(w io.Writer, name string, report *Report, options Options) error {
 		return err
 	}
 	return buffer.Flush()
-}
-
-func countBySeverity(findings []finding.Finding) map[finding.Severity]int {
-	counts := map[finding.Severity]int{}
-	for i := range findings {
-		counts[findings[i].Severity]++
-	}
-	return counts
 }
