@@ -61,3 +61,12 @@ func IsBuiltInGroup(group string) bool { return table().groups[group] }
 
 // IsBuiltIn reports whether any release has the kind at that API version.
 func IsBuiltIn(gvk schema.GroupVersionKind) bool { return table().byGVK[gvk] != nil }
+
+// BuiltIn returns every kind that any release has, sorted by apiVersion and kind.
+func BuiltIn() []schema.GroupVersionKind {
+	kinds := make([]schema.GroupVersionKind, len(table().rows))
+	for i, r := range table().rows {
+		kinds[i] = r.GroupVersionKind
+	}
+	return kinds
+}
