@@ -1,9 +1,52 @@
-# Every target but race and fuzz compiles with the same flags, so the tree is compiled only once.
+# A cold build takes minutes, so all targets share one set of compiler flags and one build cache.
+# Only race, fuzz and dist compile the tree again.
 export CGO_ENABLED := 0
 
-.PHONY: build test
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+# `make dist TRIMPATH=` reuses the build cache, and leaves this machine's paths in the binary.
+TRIMPATH ?= -trimpath
+FUZZTIME ?= 20s
+# .golangci.yml lists the same tags.
+TAGS := bench,conformance,integration
+
+.PHONY: build test lint schemas conformance integration race fuzz bench dist clean
+
 build:
 	go build -o bin/ ./cmd/slipway
 
 test:
 	go test ./...
+
+lint:
+	go vet -tags $(TAGS) ./...
+	golangci-lint run ./...
+	cd schemas/generate && go vet ./... && golangci-lint run ./...
+
+schemas:
+	go -C schemas/generate run .
+
+conformance:
+	go test -tags conformance -v -count=1 -timeout 0 ./internal/conformance/...
+
+integration:
+	go test -tags integration -v -count=1 -timeout 30m ./internal/integration
+
+race:
+	CGO_ENABLED=1 go test -race -timeout 60m ./...
+
+fuzz:
+	@grep -rEo --include='*_test.go' '^func Fuzz[A-Za-z0-9_]*' analyzers cmd internal schemas | sort | \
+	while IFS=': ' read -r file _ target; do \
+		echo "$$file: $$target"; \
+		go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) "./$${file%/*}" || exit 1; \
+	done
+
+bench:
+	go test -tags bench -v -count=1 -timeout 0 ./internal/bench
+
+dist:
+	TRIMPATH='$(TRIMPATH)' bash .ci/dist '$(VERSION)' $(PLATFORMS)
+
+clean:
+	rm -rf bin dist

@@ -58,6 +58,7 @@ type jsonSummary struct {
 	Unchecked        int      `json:"unchecked"`
 	UncheckedKinds   []string `json:"uncheckedKinds"`
 	Incomplete       int      `json:"incomplete"`
+	Unaffected       int      `json:"unaffected"`
 	Errors           int      `json:"errors"`
 	Warnings         int      `json:"warnings"`
 	Notes            int      `json:"notes"`
@@ -102,7 +103,7 @@ func newJSONSummary(report *Report) jsonSummary {
 	s, counts := report.Summary, countBySeverity(report.Findings)
 	return jsonSummary{
 		Files: s.Files, Bundles: s.Bundles, Objects: s.Objects,
-		Unchecked: s.Unchecked, UncheckedKinds: orEmpty(s.UncheckedKinds), Incomplete: s.Incomplete,
+		Unchecked: s.Unchecked, UncheckedKinds: orEmpty(s.UncheckedKinds), Incomplete: s.Incomplete, Unaffected: s.Unaffected,
 		Errors: counts[finding.Error], Warnings: counts[finding.Warning], Notes: counts[finding.Note],
 		Excepted: s.Excepted, Baselined: s.Baselined,
 		Versions: orEmpty(s.Versions), VersionDefaulted: s.VersionDefaulted, ClusterKnown: s.ClusterKnown,

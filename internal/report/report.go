@@ -37,6 +37,8 @@ type Summary struct {
 	UncheckedKinds []string
 	// Incomplete counts the bundles of which a part could not be rendered.
 	Incomplete int
+	// Unaffected counts the bundles that were left out because nothing that they read has changed.
+	Unaffected int
 	// Versions are the targets, sorted. VersionDefaulted is true when nobody chose one of them.
 	Versions         []string
 	VersionDefaulted bool

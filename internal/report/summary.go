@@ -12,8 +12,8 @@ const maxKindsListed = 5
 // summaryLines says what was found and for which target, and then what that does not cover.
 func (r *Report) summaryLines() []string {
 	s := r.Summary
-	if s.Bundles == 0 && s.Files == 0 && len(r.Findings) == 0 {
-		return []string{"No bundle to check."}
+	if s.Bundles == 0 && len(r.Findings) == 0 {
+		return []string{"No bundle to check." + s.leftOut()}
 	}
 	lines := []string{fmt.Sprintf("%s in %s (%s, %s)%s.%s", tally(r.Findings), counted(s.Objects, "object"),
 		counted(s.Files, "file"), counted(s.Bundles, "bundle"), s.target(), s.leftOut())}
@@ -61,11 +61,14 @@ func (s Summary) target() string {
 
 func (s Summary) leftOut() string {
 	var parts []string
+	if s.Unaffected > 0 {
+		parts = append(parts, counted(s.Unaffected, "unchanged bundle"))
+	}
 	if s.Excepted > 0 {
-		parts = append(parts, fmt.Sprintf("%d excepted", s.Excepted))
+		parts = append(parts, counted(s.Excepted, "excepted finding"))
 	}
 	if s.Baselined > 0 {
-		parts = append(parts, fmt.Sprintf("%d in the baseline", s.Baselined))
+		parts = append(parts, counted(s.Baselined, "finding")+" in the baseline")
 	}
 	if len(parts) == 0 {
 		return ""
