@@ -2,7 +2,11 @@
 package bundle
 
 import (
+	"os"
+	"slices"
+
 	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/source"
 )
@@ -50,6 +54,25 @@ type Bundle struct {
 	// Sync is set for a bundle that a Flux or Argo CD object declares.
 	Sync *Sync
 	render.Result
+
+	// gathers are the folders from which it takes any file that is put there, and leaves those
+	// below them that belong to other bundles. Both are absolute.
+	gathers, leaves []string
+	names           *walk.Names
+}
+
+// Reads reports whether a change to the named file, its deletion included, may change the bundle.
+func (b *Bundle) Reads(name string) bool {
+	if _, found := slices.BinarySearch(b.Inputs, name); found || b.names == nil {
+		return found
+	}
+	// A file that was added is among the inputs. One that was deleted or emptied no longer is.
+	holds := func(dir string) bool { return walk.Within(b.names.Absolute(name), dir) }
+	if !slices.ContainsFunc(b.gathers, holds) || slices.ContainsFunc(b.leaves, holds) {
+		return false
+	}
+	info, err := os.Stat(name)
+	return (err != nil || info.Size() == 0) && (b.Release != nil || hasManifestExtension(name))
 }
 
 // Release is the Helm release of a chart.
@@ -61,7 +84,8 @@ type Release struct {
 
 // Sync is how a Flux Kustomization, a HelmRelease or an Argo CD Application applies its bundle.
 type Sync struct {
-	// Declaration is that object, and Parent the bundle that holds it.
+	// Declaration is that object, and Parent the bundle that holds it. Parent is nil for a bundle
+	// that holds its own declaration, as flux-system does.
 	Declaration *manifest.Object
 	Parent      *Bundle
 	DependsOn   []Dependency
@@ -71,6 +95,8 @@ type Sync struct {
 	Force bool
 	// ServerSide and SkipDryRun are Argo CD's ServerSideApply and SkipDryRunOnMissingResource.
 	ServerSide, SkipDryRun bool
+	// Replace is true when Argo CD creates or replaces objects, and adds no last-applied annotation.
+	Replace bool
 }
 
 // Dependency is one entry of dependsOn.

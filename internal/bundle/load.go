@@ -1,20 +1,24 @@
 package bundle
 
 import (
-	"cmp"
 	"context"
-	"io/fs"
-	"path/filepath"
-	"slices"
+	"fmt"
 
+	"github.com/slipway-lint/slipway/internal/bundle/helm"
+	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/vendored"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
 // Settings are what rendering depends on. They may differ from path to path.
 type Settings struct {
+	// Profile names the per-path settings in force. Files that differ in it share no bundle.
+	Profile string
 	Version schemas.Version
 	// Applier and Namespace are empty unless they were asked for.
 	Applier   Applier
@@ -27,7 +31,7 @@ type Settings struct {
 
 // Request says what to load.
 type Request struct {
-	// Paths are files, folders and source.Stdin, whose text is in Overlay.
+	// Paths are files, folders, and keys of Overlay such as source.Stdin.
 	Paths []string
 	// Overlay replaces files by name.
 	Overlay map[string][]byte
@@ -35,7 +39,7 @@ type Request struct {
 	Roots []string
 	// Excluded reports whether a walk must pass over a file or folder. It may be nil.
 	Excluded func(path string) bool
-	// SettingsFor returns the settings of the bundle at a path.
+	// SettingsFor returns the settings of the bundle at a path. It must be safe for concurrent use.
 	SettingsFor func(path string) Settings
 	// CacheDir is where results may be kept between runs, or empty for nowhere.
 	CacheDir string
@@ -43,45 +47,78 @@ type Request struct {
 	Progress func(done, total int)
 }
 
+// loader holds the state of one Load.
+type loader struct {
+	Request
+	// snapshot is true when the paths describe a cluster: all that is there counts, and nothing
+	// that it declares is followed.
+	snapshot bool
+	limits   limits
+
+	names    *walk.Names
+	files    *source.Files
+	vendored *vendored.Store
+	builder  *kustomize.Builder
+	charts   *helm.Renderer
+
+	places   []*place
+	catalog  catalog
+	roles    map[string]File
+	objects  int
+	progress progress
+	// substitutes says of a repository whether Flux fills in variables anywhere in it.
+	substitutes map[string]bool
+}
+
 // Load finds and renders the bundles under the paths. A broken manifest is a finding of its
-// bundle; the error is for a path that cannot be read.
-func Load(_ context.Context, request Request) (*Tree, error) {
-	tree := &Tree{Sources: source.NewFiles(source.Config{Overlay: request.Overlay})}
-	for stage, root := range request.Paths {
-		settings := request.SettingsFor(root)
-		loose := &Bundle{
-			Name: root, Path: root, Stage: stage,
-			Applier: cmp.Or(settings.Applier, Kubectl), Namespace: cmp.Or(settings.Namespace, "default"),
-		}
-		err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name)) {
-				return err
-			}
-			data, err := tree.Sources.Read(name)
-			file := manifest.Read(name, data, manifest.Kubectl)
-			loose.Objects, loose.Inputs = append(loose.Objects, file.Objects...), append(loose.Inputs, name)
-			for _, problem := range file.Problems {
-				loose.Findings = append(loose.Findings, finding.FromProblem(problem))
-			}
-			tree.Files = append(tree.Files, File{Name: name, Role: "manifest", Used: true})
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
-		tree.Bundles = append(tree.Bundles, loose)
+// bundle; the error is for a path that cannot be read. Where there is no manifest, the tree has
+// no bundles.
+func Load(ctx context.Context, request Request) (*Tree, error) {
+	return (&loader{Request: request, limits: defaultLimits()}).load(ctx)
+}
+
+func (l *loader) load(ctx context.Context) (*Tree, error) {
+	l.roles, l.substitutes, l.progress.tell = map[string]File{}, map[string]bool{}, l.Progress
+	if err := l.open(ctx); err != nil {
+		return nil, err
+	}
+	units := l.findUnits(ctx)
+
+	environment := render.Environment{Files: l.files, Vendored: l.vendored, CacheDir: l.CacheDir}
+	l.builder, l.charts = kustomize.NewBuilder(environment), helm.NewRenderer(environment)
+	defer l.builder.Close()
+	defer l.charts.Close()
+
+	units, err := l.renderUnits(ctx, units)
+	if err != nil {
+		return nil, err
+	}
+	var syncs []*syncNode
+	if !l.snapshot {
+		syncs = l.followDeclarations(ctx, units)
+	}
+	tree := l.assemble(ctx, units, syncs)
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	return tree, nil
 }
 
 // ReadObjects returns the objects in files and folders that describe the cluster, not the input.
+// What cannot be read whole is an error, since a verdict on half a cluster would be false.
 func ReadObjects(ctx context.Context, paths []string) ([]*manifest.Object, error) {
-	tree, err := Load(ctx, Request{Paths: paths, SettingsFor: func(string) Settings { return Settings{} }})
+	request := Request{Paths: paths, SettingsFor: func(string) Settings { return Settings{Version: schemas.Newest()} }}
+	tree, err := (&loader{Request: request, snapshot: true, limits: defaultLimits()}).load(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var objects []*manifest.Object
 	for _, found := range tree.Bundles {
+		for _, fault := range found.Findings {
+			if fault.Severity == finding.Error {
+				return nil, fmt.Errorf("%s: %s", fault.At, fault.Message)
+			}
+		}
 		objects = append(objects, found.Objects...)
 	}
 	return objects, nil

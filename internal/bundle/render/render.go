@@ -30,3 +30,21 @@ type Result struct {
 	// Remotes are the sources outside the tree that it refers to, vendored or not.
 	Remotes []vendored.Remote
 }
+
+// Edit replaces each object with what edit makes of it, in a list of the result's own.
+func (r *Result) Edit(edit func(*manifest.Object) *manifest.Object) {
+	edited := make([]*manifest.Object, len(r.Objects))
+	for i, object := range r.Objects {
+		edited[i] = edit(object)
+	}
+	r.Objects = edited
+}
+
+// Add appends another result.
+func (r *Result) Add(other Result) {
+	r.Objects = append(r.Objects, other.Objects...)
+	r.Findings = append(r.Findings, other.Findings...)
+	r.Inputs = append(r.Inputs, other.Inputs...)
+	r.Remotes = append(r.Remotes, other.Remotes...)
+	r.Incomplete = r.Incomplete || other.Incomplete
+}

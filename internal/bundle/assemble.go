@@ -1,0 +1,209 @@
+package bundle
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
+
+// assemble makes bundles of the units that no declaration claimed, and adds the declared ones.
+func (l *loader) assemble(ctx context.Context, units []*unit, syncs []*syncNode) *Tree {
+	var bundles []*Bundle
+	var strays []*unit
+	loose := map[*place][]*unit{}
+	for _, u := range units {
+		switch {
+		case u.claimed:
+		case u.recipe != nil:
+			l.noteRoot(u)
+			bundles = append(bundles, l.newBundle(ctx, u.name, u))
+		case u.beside != nil && !l.snapshot:
+			strays = append(strays, u)
+		default:
+			l.noteRole(u.name, roleManifest, "it holds objects, and no kustomization or chart includes it")
+			loose[u.place] = append(loose[u.place], u)
+		}
+	}
+	for _, p := range l.places {
+		if len(loose[p]) > 0 {
+			for _, g := range l.groupLoose(p, loose[p]) {
+				b := l.newBundle(ctx, g.dir, g.units...)
+				b.gathers, bundles = []string{l.names.Absolute(g.dir)}, append(bundles, b)
+			}
+		}
+	}
+	slices.SortStableFunc(bundles, func(a, b *Bundle) int { return walk.Compare(a.Path, b.Path) })
+	plain := slices.Clone(bundles)
+	bundles = append(bundles, l.link(syncs)...)
+	slices.SortStableFunc(bundles, func(a, b *Bundle) int { return cmp.Compare(a.Stage, b.Stage) })
+	l.finish(bundles)
+	l.fence(plain, bundles)
+	l.noteStrays(strays, bundles)
+	return &Tree{Bundles: bundles, Files: l.listFiles(bundles), Sources: l.files}
+}
+
+func (l *loader) noteRoot(u *unit) {
+	role, reason := roleKustomization, "nothing else includes it, so it is a bundle"
+	if u.recipe.isChart {
+		role = roleChart
+	}
+	if l.names.Contains(u.name, u.place.name) || l.isNamedRoot(u.name) {
+		reason = "it was asked for, so it is a bundle"
+	}
+	l.noteRole(u.recipe.file, role, reason)
+}
+
+// newBundle returns the bundle of one recipe, or of loose files.
+func (l *loader) newBundle(ctx context.Context, at string, units ...*unit) *Bundle {
+	settings, first := l.SettingsFor(at), units[0]
+	b := &Bundle{
+		Name: at, Path: at, Stage: first.place.stage, Release: first.release,
+		Applier:   cmp.Or(settings.Applier, Kubectl),
+		Namespace: cmp.Or(settings.Namespace, defaultNamespace), NamespaceGuessed: settings.Namespace == "",
+	}
+	if first.recipe != nil && first.recipe.isChart {
+		// Flux installs a chart with Helm.
+		if settings.Applier == "" || settings.Applier == Flux {
+			b.Applier = Helm
+		}
+		b.gathers = []string{l.names.Absolute(at)}
+	}
+	b.CreatesNamespace = b.Applier == Helm || b.Applier == Helm3
+	b.NamespaceEnforced = !b.NamespaceGuessed && slices.Contains([]Applier{Kubectl, Create, ServerSide, FailFast}, b.Applier)
+	for _, u := range units {
+		if u.release == nil && u.hasPlaceholders {
+			l.excusePlaceholders(ctx, u.place, &u.Result, settings.Applier == Flux || !u.place.pointsAt(u.name))
+		}
+		b.Add(u.Result)
+		u.bundle = b
+	}
+	return b
+}
+
+// excusePlaceholders leaves each ${VARIABLE} unjudged where something out of sight may fill it in:
+// where that is expected, and in a repository that uses Flux's substitution.
+func (l *loader) excusePlaceholders(ctx context.Context, p *place, result *render.Result, expected bool) {
+	excused := *result
+	excused.Edit(render.WithPlaceholdersUnknown)
+	if !slices.Equal(excused.Objects, result.Objects) && (expected || l.fluxSubstitutes(ctx, p)) {
+		*result = excused
+	}
+}
+
+func (l *loader) fluxSubstitutes(ctx context.Context, p *place) bool {
+	top := p.top()
+	if p.repository == "" && l.names.Contains(".", top) {
+		top = "."
+	}
+	substitutes, known := l.substitutes[top]
+	if !known && !l.snapshot {
+		// A repository that cannot be listed shows no sign of it.
+		entries, _ := walk.Folder(ctx, top, l.walkOptions(p))
+		substitutes = slices.ContainsFunc(entries, func(entry walk.Entry) bool {
+			if entry.Skipped != "" || !hasManifestExtension(entry.Name) {
+				return false
+			}
+			data, _ := l.files.Read(entry.Name)
+			return bytes.Contains(data, []byte("postBuild:")) && bytes.Contains(data, []byte("apiVersion: kustomize.toolkit.fluxcd.io/"))
+		})
+		l.substitutes[top] = substitutes
+	}
+	return substitutes
+}
+
+// finish gives each bundle a name of its own, and puts its inputs in order.
+func (l *loader) finish(bundles []*Bundle) {
+	uses := map[string]int{}
+	for _, b := range bundles {
+		if uses[b.Name]++; uses[b.Name] > 1 {
+			b.Name = fmt.Sprintf("%s (%d)", b.Name, uses[b.Name])
+		}
+		b.names = l.names
+		inputs := make([]string, 0, len(b.Inputs))
+		for _, input := range b.Inputs {
+			if _, isOverlaid := l.Overlay[input]; !isOverlaid {
+				input = l.names.Of(input)
+			}
+			// A change to a linked file shows under the name of its target.
+			inputs = append(inputs, input)
+			if target := l.names.Real(input); target != l.names.Absolute(input) {
+				inputs = append(inputs, l.names.Of(target))
+			}
+		}
+		slices.Sort(inputs)
+		b.Inputs = slices.Compact(inputs)
+	}
+}
+
+// fence keeps a bundle of loose files from taking a deletion in another's folder for its own.
+func (l *loader) fence(plain, all []*Bundle) {
+	var owned []string
+	for _, b := range all {
+		owned = append(owned, l.names.Absolute(b.Path))
+	}
+	for _, r := range l.catalog.recipes {
+		if r != nil {
+			owned = append(owned, l.names.Absolute(r.dir))
+		}
+	}
+	for _, b := range plain {
+		if len(b.gathers) == 0 || b.Release != nil {
+			continue
+		}
+		for _, dir := range owned {
+			if dir != b.gathers[0] && walk.Within(dir, b.gathers[0]) {
+				b.leaves = append(b.leaves, dir)
+			}
+		}
+	}
+}
+
+// noteStrays says once for each kustomization which manifests in its folder nothing includes.
+func (l *loader) noteStrays(strays []*unit, bundles []*Bundle) {
+	if len(strays) == 0 {
+		return
+	}
+	readers := map[string]*Bundle{}
+	for _, b := range slices.Backward(bundles) {
+		for _, input := range b.Inputs {
+			readers[input] = b
+		}
+	}
+	var order []*recipe
+	forgotten := map[*recipe][]*unit{}
+	for _, u := range strays {
+		l.noteRole(u.name, roleNotIncluded, "it is in the folder of "+u.beside.file+", and no kustomization includes it")
+		reader := readers[u.beside.file]
+		// What lies in a folder further down is more likely a sample than an oversight.
+		if readers[u.name] != nil || reader == nil || len(reader.Objects) == 0 || len(u.Objects) == 0 || path.Dir(u.name) != u.beside.dir {
+			continue
+		}
+		if forgotten[u.beside] == nil {
+			order = append(order, u.beside)
+		}
+		forgotten[u.beside] = append(forgotten[u.beside], u)
+	}
+	for _, r := range order {
+		readers[r.file].Findings = append(readers[r.file].Findings, notIncluded(r, forgotten[r]))
+	}
+}
+
+func notIncluded(r *recipe, files []*unit) finding.Finding {
+	note := finding.Finding{
+		Rule: manifest.RuleObjectDropped, Severity: finding.Note, At: files[0].start(),
+		Message: fmt.Sprintf("%s does not include %q, so its objects are neither applied nor checked", r.file, path.Base(files[0].name)),
+		Remedy:  "List it under resources or patches, or delete it.",
+	}
+	for _, other := range files[1:] {
+		note.Related = append(note.Related, finding.Related{At: other.start(), Message: "this file is not included either"})
+	}
+	return note
+}

@@ -1,0 +1,87 @@
+package bundle
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+// The limits of one run.
+const (
+	// MaxObjects is how many objects are rendered before the remaining inputs are refused.
+	MaxObjects = 200_000
+	// MaxDeclared is how many bundles Flux and Argo CD objects may declare.
+	MaxDeclared = 10_000
+	// MaxNesting is how many levels of declarations may declare others.
+	MaxNesting = 20
+)
+
+type limits struct{ objects, declared, nesting int }
+
+func defaultLimits() limits { return limits{MaxObjects, MaxDeclared, MaxNesting} }
+
+func limitExceeded(message string, at source.Position) finding.Finding {
+	return finding.Finding{
+		Rule: manifest.RuleLimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: at,
+		Message: message, Remedy: "Check the tree in parts, with one run for each.",
+	}
+}
+
+// job is one rendering.
+type job struct {
+	// at returns where to say that it was refused.
+	at     func() source.Position
+	result *render.Result
+	run    func()
+}
+
+// runJobs renders side by side. Once the objects pass their limit the later jobs are refused, and
+// which ones depends only on their order.
+func (l *loader) runJobs(ctx context.Context, jobs []job) {
+	var rendered atomic.Int64
+	rendered.Store(int64(l.objects))
+	ran := parallel.Map(ctx, jobs, func(j job) bool {
+		if rendered.Load() > int64(l.limits.objects) {
+			return false
+		}
+		j.run()
+		rendered.Add(int64(len(j.result.Objects)))
+		return true
+	})
+	for i, j := range jobs {
+		if l.objects > l.limits.objects || ctx.Err() != nil {
+			*j.result = render.Result{Incomplete: true}
+			continue
+		}
+		if !ran[i] {
+			j.run()
+		}
+		if l.objects += len(j.result.Objects); l.objects > l.limits.objects {
+			message := fmt.Sprintf("the input passes the limit of %d objects here, so this and what follows it is not checked", l.limits.objects)
+			*j.result = render.Result{Incomplete: true, Inputs: j.result.Inputs, Findings: []finding.Finding{limitExceeded(message, j.at())}}
+		}
+	}
+}
+
+// progress counts the kustomizations, charts and declared bundles, which are what takes time.
+type progress struct {
+	mutex       sync.Mutex
+	done, total int
+	tell        func(done, total int)
+}
+
+func (p *progress) add(done, total int) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.done, p.total = p.done+done, p.total+total
+	if p.tell != nil && p.total > 0 {
+		p.tell(p.done, p.total)
+	}
+}

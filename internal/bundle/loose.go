@@ -1,0 +1,165 @@
+package bundle
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
+)
+
+// group is loose files that are applied together.
+type group struct {
+	dir   string
+	units []*unit
+	// defines is filled in only where there is another folder to compare with.
+	defines map[identity]bool
+}
+
+type identity struct{ group, kind, namespace, name string }
+
+// asideFolders hold what is not installed with the manifests around them.
+var asideFolders = []string{
+	"demo", "demos", "doc", "docs", "e2e", "example", "examples", "fixtures", "hack", "release", "releases",
+	"sample", "samples", "test", "tests", "third_party",
+}
+
+// splitter divides the loose files of one place into bundles.
+type splitter struct {
+	*loader
+	place *place
+	apart []*group
+}
+
+// groupLoose returns the bundles among the loose files of a place, which are in the order of the walk.
+func (l *loader) groupLoose(p *place, units []*unit) []*group {
+	if !p.isDir() {
+		return []*group{{dir: p.name, units: units}}
+	}
+	byProfile := map[string][]*unit{}
+	for _, u := range units {
+		profile := l.SettingsFor(u.name).Profile
+		byProfile[profile] = append(byProfile[profile], u)
+	}
+	var groups []*group
+	for _, profile := range slices.Sorted(maps.Keys(byProfile)) {
+		s := &splitter{loader: l, place: p}
+		if rest := s.split(p.name, byProfile[profile], false); len(rest.units) > 0 {
+			s.apart = append(s.apart, rest)
+		}
+		for _, g := range s.apart {
+			slices.SortStableFunc(g.units, func(a, b *unit) int { return walk.Compare(a.name, b.name) })
+			g.dir = l.topmostWith(profile, g)
+		}
+		groups = append(groups, s.apart...)
+	}
+	return groups
+}
+
+// topmostWith returns the highest folder of a group, or else the file, whose settings are the group's.
+func (l *loader) topmostWith(profile string, g *group) string {
+	topmost := g.units[0].name
+	for name := range lineage(topmost) {
+		if l.names.Contains(g.dir, name) && l.SettingsFor(name).Profile == profile {
+			topmost = name
+		}
+	}
+	if l.SettingsFor(g.dir).Profile == profile {
+		return g.dir
+	}
+	return topmost
+}
+
+// split sets apart each folder under dir that is a bundle of its own, and returns what remains.
+func (s *splitter) split(dir string, units []*unit, isAside bool) *group {
+	rest := &group{dir: dir}
+	var order []string
+	below := map[string][]*unit{}
+	for _, u := range units {
+		first, _, isDeeper := strings.Cut(s.below(dir, u.name), "/")
+		if !isDeeper {
+			rest.units = append(rest.units, u)
+			continue
+		}
+		if below[first] == nil {
+			order = append(order, first)
+		}
+		below[first] = append(below[first], u)
+	}
+	var children []*group
+	for _, base := range order {
+		// In a project, each example and each test is applied by itself.
+		childIsAside := s.place.isProject && (isAside || slices.Contains(asideFolders, base))
+		child := s.split(s.names.Join(dir, base), below[base], childIsAside)
+		switch {
+		case len(child.units) == 0:
+		case childIsAside || s.isNamedRoot(child.dir):
+			s.apart = append(s.apart, child)
+		default:
+			children = append(children, child)
+		}
+	}
+	if s.isInsideNamedRoot(dir) {
+		return rest.absorb(children)
+	}
+	return rest.absorb(s.setRivalsApart(rest, children))
+}
+
+func (s *splitter) below(dir, name string) string {
+	if rest, ok := strings.CutPrefix(name, dir+"/"); ok {
+		return rest
+	}
+	if dir == "." {
+		return name
+	}
+	return walk.Below(s.names.Absolute(dir), s.names.Absolute(name))
+}
+
+func (s *splitter) isInsideNamedRoot(dir string) bool {
+	return slices.ContainsFunc(s.Roots, func(root string) bool { return s.names.Contains(root, dir) })
+}
+
+// setRivalsApart returns the children that share no object with each other or with their parent.
+func (s *splitter) setRivalsApart(parent *group, children []*group) []*group {
+	if len(children) == 0 || len(children) == 1 && len(parent.units) == 0 {
+		return children
+	}
+	definers := map[identity]int{}
+	for _, g := range append([]*group{parent}, children...) {
+		for id := range g.identities() {
+			definers[id]++
+		}
+	}
+	return slices.DeleteFunc(children, func(child *group) bool {
+		for id := range child.identities() {
+			if definers[id] > 1 {
+				s.apart = append(s.apart, child)
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (g *group) absorb(children []*group) *group {
+	for _, child := range children {
+		g.units, g.defines = append(g.units, child.units...), nil
+	}
+	return g
+}
+
+// identities leaves out Namespaces, which the folders of one install often repeat.
+func (g *group) identities() map[identity]bool {
+	if g.defines == nil {
+		g.defines = map[identity]bool{}
+		for _, u := range g.units {
+			for _, object := range u.Objects {
+				if object.Name() != "" && object.Kind() != "Namespace" {
+					g.defines[identity{path.Dir(object.APIVersion()), object.Kind(), object.Namespace(), object.Name()}] = true
+				}
+			}
+		}
+	}
+	return g.defines
+}

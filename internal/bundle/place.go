@@ -1,0 +1,172 @@
+package bundle
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
+	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/vendored"
+)
+
+// place is one PATH of the command line.
+type place struct {
+	stage int
+	name  string
+	// dir is the PATH, or the folder of a PATH that is a file.
+	dir string
+	// repository is the root of the git repository that holds it, or "".
+	repository string
+	// isStream is true for standard input and pipes, which lie in no folder.
+	isStream bool
+	// isProject is true for a folder that holds a whole project, of which manifests are one part.
+	isProject bool
+	entries   []walk.Entry
+}
+
+func (p *place) isDir() bool { return p.name == p.dir }
+
+// top returns the folder that the paths of Flux and Argo CD start from.
+func (p *place) top() string { return cmp.Or(p.repository, p.dir) }
+
+// pointsAt reports whether the user must have meant a file or folder to be applied as it is. Deep
+// in a project, it may as well be a template or a fragment that some script completes.
+func (p *place) pointsAt(name string) bool {
+	return !p.isProject || name == p.name || path.Dir(name) == p.dir
+}
+
+// open looks at the paths, settles what may be read, and lists the files.
+func (l *loader) open(ctx context.Context) (err error) {
+	if l.names, err = walk.NewNames(); err != nil {
+		return fmt.Errorf("cannot find the working directory: %w", err)
+	}
+	for stage, given := range l.Paths {
+		p, err := l.locate(stage, given)
+		if err != nil {
+			return err
+		}
+		l.places = append(l.places, p)
+	}
+	l.confine(l.boundaries())
+	l.catalog = catalog{loader: l}
+	if len(l.places) > 0 {
+		if l.vendored, err = vendored.Open(cmp.Or(l.places[0].repository, ".")); err != nil {
+			return err
+		}
+	}
+	for _, p := range l.places {
+		if !p.isDir() {
+			p.entries = []walk.Entry{{Name: p.name, Real: l.names.Real(p.name)}}
+		} else if p.entries, err = walk.Folder(ctx, p.name, l.walkOptions(p)); err != nil {
+			return source.NewError(p.name, err)
+		}
+	}
+	return nil
+}
+
+func (l *loader) locate(stage int, given string) (*place, error) {
+	name := l.names.Of(given)
+	p := &place{stage: stage, name: name, dir: path.Dir(name)}
+	info, err := os.Stat(given)
+	_, isOverlaid := l.Overlay[given]
+	switch {
+	case isOverlaid && (err != nil || !info.Mode().IsRegular()):
+		p.name, p.dir, p.isStream = given, ".", true
+	case err != nil:
+		return nil, source.NewError(given, err)
+	case info.IsDir():
+		p.dir = name
+		p.isProject = !l.snapshot && (name == "." || isProjectRoot(name))
+	}
+	p.repository = l.names.Repository(p.dir)
+	return p, nil
+}
+
+func isProjectRoot(dir string) bool {
+	return slices.ContainsFunc([]string{".git", ".github", ".gitlab-ci.yml", "LICENSE"}, func(mark string) bool {
+		return exists(path.Join(dir, mark))
+	})
+}
+
+func exists(name string) bool {
+	_, err := os.Stat(name)
+	return err == nil
+}
+
+func isFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// boundaries returns the repository of each path, or else its folder and the working directory,
+// and the files that the user named.
+func (l *loader) boundaries() []string {
+	var allowed []string
+	for _, p := range l.places {
+		allowed = append(allowed, p.name, p.top())
+		if p.repository == "" {
+			allowed = append(allowed, ".")
+		}
+		allowed = append(allowed, l.SettingsFor(p.name).ValueFiles...)
+	}
+	for i, name := range allowed {
+		allowed[i] = l.names.Real(name)
+	}
+	slices.Sort(allowed)
+	// Thousands of files that a hook names are all inside one repository.
+	var outermost []string
+	for _, boundary := range allowed {
+		if !slices.ContainsFunc(outermost, func(dir string) bool { return walk.Within(boundary, dir) }) {
+			outermost = append(outermost, boundary)
+		}
+	}
+	return outermost
+}
+
+func (l *loader) confine(boundaries []string) {
+	l.files = source.NewFiles(source.Config{Boundaries: boundaries, Overlay: l.Overlay})
+}
+
+// admit lets an overlay that is in no repository reach a base beside it. Only a folder that holds
+// a kustomization or a chart is let in, so that no reference opens up an arbitrary one.
+func (l *loader) admit(dir string) {
+	if l.files.Allows(dir) || slices.ContainsFunc(l.places, func(p *place) bool { return p.repository != "" }) {
+		return
+	}
+	holds := func(base string) bool { return exists(path.Join(dir, base)) }
+	if slices.ContainsFunc(kustomizationFiles, holds) || holds(chartFile) {
+		l.confine(append(slices.Clip(l.files.Config().Boundaries), l.names.Real(dir)))
+	}
+}
+
+func (l *loader) walkOptions(p *place) walk.Options {
+	options := walk.Options{Names: l.names, Files: l.files, Top: p.repository}
+	if !l.snapshot {
+		options.IgnoreFiles, options.Skip = []string{".gitignore"}, l.reasonToSkip
+	}
+	return options
+}
+
+func (l *loader) excludes(name string) bool { return l.Excluded != nil && l.Excluded(name) }
+
+func (l *loader) reasonToSkip(name string, isDir bool) string {
+	if l.excludes(name) {
+		return "the settings exclude it"
+	}
+	if !isDir || slices.ContainsFunc(l.Roots, func(root string) bool { return l.names.Contains(name, root) }) {
+		return ""
+	}
+	switch path.Base(name) {
+	case "vendor", "node_modules", ".terraform", ".venv":
+		return "it holds the files of other projects"
+	case "testdata":
+		return "it holds the inputs of tests, which may be broken on purpose"
+	case ".slipway":
+		return "it holds the vendored bases and charts"
+	}
+	return ""
+}

@@ -1,0 +1,162 @@
+package bundle
+
+import (
+	"bytes"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/schemas"
+)
+
+// What a file may be taken for.
+const (
+	roleManifest      = "manifest"
+	roleKustomization = "kustomization"
+	roleComponent     = "component"
+	roleResource      = "resource"
+	rolePart          = "patch or input"
+	roleChart         = "chart"
+	roleChartFile     = "chart file"
+	roleNotIncluded   = "not included"
+	roleTemplate      = "template"
+	roleToolSettings  = "tool settings"
+	roleOther         = "no manifest"
+	roleSkipped       = "skipped"
+)
+
+func hasManifestExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name))
+}
+
+func (l *loader) noteRole(name, role, reason string) {
+	l.roles[name] = File{Name: name, Role: role, Reason: reason}
+}
+
+func (l *loader) noteSkipped(entry walk.Entry) {
+	if entry.IsDir || hasManifestExtension(entry.Name) {
+		l.noteRole(entry.Name, roleSkipped, entry.Skipped)
+	}
+}
+
+func (l *loader) noteOtherExtension(name string) {
+	if hasManifestExtension(strings.ToLower(name)) {
+		l.noteRole(name, roleSkipped, "kubectl reads only .yaml, .yml and .json from a folder, in lower case")
+	}
+}
+
+func (l *loader) noteRecipe(file string, r *recipe) {
+	switch {
+	case r.isChart && r.isPartial:
+		l.noteRole(file, roleChart, "a library chart is judged only through the charts that use it")
+	case r.isChart:
+		l.noteRole(file, roleChart, "it is judged through what includes it")
+	case r.isPartial:
+		l.noteRole(file, roleComponent, "a Component is judged only through the kustomizations that use it")
+	default:
+		l.noteRole(file, roleKustomization, "it is judged through what includes it")
+	}
+}
+
+// listFiles says what each file was taken for. Those that a bundle read count as used.
+func (l *loader) listFiles(bundles []*Bundle) []File {
+	for _, b := range bundles {
+		for _, name := range b.Inputs {
+			file, met := l.roles[name]
+			if !met && isRegular(name) || met && file.Role == roleSkipped {
+				file, met = File{Name: name, Role: roleResource, Reason: "the bundle " + b.Name + " reads it"}, true
+			}
+			if met {
+				file.Used = true
+				l.roles[name] = file
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(l.roles), func(a, b File) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// mayHoldObjects spares the parse of the many data files that name no kind at all.
+func mayHoldObjects(data []byte) bool {
+	return slices.ContainsFunc([]string{"kind", "Kind", "apiV", "apiv", "ApiV", "metadata", "\x00"}, func(word string) bool {
+		return bytes.Contains(data, []byte(word))
+	})
+}
+
+// disguise returns what a file that was met on a walk really is, if it is no manifest. meant is
+// true where the user pointed at it, so that only what is surely something else is passed over.
+func disguise(name string, data []byte, file *manifest.File, meant bool) (role, reason string) {
+	isBroken := slices.ContainsFunc(file.Problems, func(problem manifest.Problem) bool { return problem.Refused })
+	switch {
+	case strings.HasPrefix(path.Base(name), ".slipway"):
+		return roleToolSettings, "it is slipway's own"
+	case !file.LooksLikeManifest:
+		return roleOther, "nothing in it has an apiVersion and a kind"
+	case len(file.Objects) > 0 && !slices.ContainsFunc(file.Objects, isForCluster):
+		first := file.Objects[0]
+		if render.IsCiphertext(first.Kind()) {
+			return roleOther, "it is encrypted whole"
+		}
+		return roleToolSettings, first.APIVersion() + " " + first.Kind() + " is read by a tool, not by a cluster"
+	case isYtt(data):
+		return roleTemplate, "it holds ytt annotations"
+	case meant:
+		return "", ""
+	case hasTemplateActions(data) && (isBroken || slices.ContainsFunc(file.Objects, hasTemplatedName)):
+		return roleTemplate, "it holds template actions"
+	case isNamedAsPatch(name) && len(file.Objects) <= 1:
+		return rolePart, "its name says that it is a patch"
+	}
+	return "", ""
+}
+
+var (
+	yttAnnotation = regexp.MustCompile(`(?m)^\s*#@(overlay/|data/|schema/|yaml/|library/| (load\(|def |if[ /]|for[ /]))|[:-] +#@ `)
+	patchName     = regexp.MustCompile(`(^|/)patch(es)?/|(^|[/._-])patch\.\w+$|(^|/)patch[._-][^/]*$`)
+)
+
+func isYtt(data []byte) bool { return bytes.Contains(data, []byte("#@")) && yttAnnotation.Match(data) }
+
+func isNamedAsPatch(name string) bool {
+	return strings.Contains(name, "patch") && patchName.MatchString(path.Join(path.Base(path.Dir(name)), path.Base(name)))
+}
+
+func hasTemplateActions(data []byte) bool {
+	return slices.ContainsFunc([]string{"{{", "{%", "<%", "%{ "}, func(mark string) bool { return bytes.Contains(data, []byte(mark)) })
+}
+
+// hasTemplatedName tells a template whose actions are all quoted from an alerting rule or a
+// dashboard, where braces are data.
+func hasTemplatedName(object *manifest.Object) bool {
+	return strings.Contains(object.Name(), "{{") || strings.Contains(object.Namespace(), "{{")
+}
+
+// toolGroups are the API groups of settings files that only look like objects.
+var toolGroups = []string{
+	"backstage.io", "config.kubeflow.org", "config.kubernetes.io", "ctlptl.dev",
+	"deploy.cloud.google.com", "eksctl.io", "k0s.k0sproject.io", "k0sctl.k0sproject.io", "k3d.io", "kapp.k14s.io",
+	"kbld.k14s.io", "kfdef.apps.kubeflow.org", "kind.sigs.k8s.io", "kind.x-k8s.io", "kops.k8s.io", "kpt.dev",
+	"kubeadm.k8s.io", "kubeone.k8c.io", "kuttl.dev", "chainsaw.kyverno.io", "cli.kyverno.io", "scaffolder.backstage.io",
+	"scorecard.operatorframework.io", "skaffold", "vendir.k14s.io", "imgpkg.carvel.dev", "audit.k8s.io", "viaduct.ai",
+}
+
+// isForCluster reports whether an object is meant for an API server.
+func isForCluster(object *manifest.Object) bool {
+	apiVersion, kind := object.APIVersion(), object.Kind()
+	group, _, hasGroup := strings.Cut(apiVersion, "/")
+	local := object.Annotation("config.kubernetes.io/local-config")
+	switch {
+	case local != "" && local != "false", render.IsCiphertext(kind), apiVersion == "builtin":
+		return false
+	case !hasGroup:
+		// A kubeconfig and a Talos machine's settings, as against a mistyped core object.
+		return kind != "Config" && (object.Content["metadata"] != nil || apiVersion == "v1")
+	case strings.HasSuffix(group, ".config.k8s.io"), slices.Contains(toolGroups, group):
+		return false
+	}
+	return object.Content["metadata"] != nil || object.Content["spec"] != nil || schemas.IsBuiltInGroup(group)
+}

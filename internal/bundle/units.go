@@ -1,0 +1,305 @@
+package bundle
+
+import (
+	"context"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
+)
+
+// unit is what is rendered in one go: a kustomization, a chart, or one loose file.
+type unit struct {
+	place *place
+	// name is the folder of a recipe, or else the file.
+	name string
+	// real is the real path of the file, or of the recipe's own file.
+	real string
+	// recipe is nil for a loose file.
+	recipe *recipe
+	// beside is the kustomization that has a loose file in its folder and does not include it.
+	beside *recipe
+	// err says why a folder could not be listed.
+	err error
+
+	render.Result
+	release *Release
+	// hasPlaceholders is false for a file that is known to hold no ${VARIABLE}.
+	hasPlaceholders bool
+	// skipped is set for a file that turned out to be no manifest.
+	skipped File
+	// claimed is true when Flux or Argo CD builds it as part of a declared bundle.
+	claimed bool
+	// bundle is the one that it ends up in.
+	bundle *Bundle
+}
+
+// finder works out the units of all the places.
+type finder struct {
+	*loader
+	units []*unit
+	taken map[*recipe]bool
+	// parts maps the real path of each patch, generator input and setting to a kustomization that names it.
+	parts map[string]*recipe
+	// resources is the same for resources, place by place: a file that one PATH builds may well be
+	// applied by itself as an earlier one.
+	resources map[*place]map[string]*recipe
+	// foldersAbove are the folders that were searched for the kustomization of a named patch.
+	foldersAbove map[string]bool
+}
+
+// findUnits returns what to render, in the order of the paths.
+func (l *loader) findUnits(ctx context.Context) []*unit {
+	f := &finder{
+		loader: l, taken: map[*recipe]bool{}, parts: map[string]*recipe{},
+		resources: map[*place]map[string]*recipe{}, foldersAbove: map[string]bool{},
+	}
+	var all, namedByFile []*recipe
+	found := map[*place][]*recipe{}
+	for _, p := range l.places {
+		found[p] = f.recipesIn(p)
+		all = append(all, found[p]...)
+		if !p.isDir() {
+			namedByFile = append(namedByFile, found[p]...)
+		}
+	}
+	roots := l.catalog.roots(all)
+	// The shell turns app/*.yaml into a kustomization and its own resources.
+	globbed := f.noteIncluded(namedByFile)
+	for _, p := range l.places {
+		if f.resources[p] = globbed; p.isDir() {
+			f.resources[p] = f.noteIncluded(found[p])
+		}
+		f.notePartsAbove(p)
+	}
+	for _, p := range l.places {
+		for _, r := range found[p] {
+			isNamed := !p.isDir() || l.names.Contains(r.dir, p.name)
+			if isNamed || roots[r] || l.isNamedRoot(r.dir) {
+				f.take(ctx, p, r, isNamed)
+			}
+		}
+		f.takeFiles(ctx, p, found[p])
+	}
+	return f.units
+}
+
+func (l *loader) isNamedRoot(dir string) bool {
+	return slices.ContainsFunc(l.Roots, func(root string) bool { return l.names.Of(root) == dir })
+}
+
+// above returns the folders from a place upward, as far as its repository goes.
+func (l *loader) above(p *place) []string {
+	if p.isStream {
+		return nil
+	}
+	folders := l.names.Upward(p.dir)
+	if end := slices.IndexFunc(folders, func(dir string) bool { return !l.files.Allows(dir) }); end >= 0 {
+		return folders[:end]
+	}
+	return folders
+}
+
+// recipesIn returns the kustomizations and charts in a place, or the chart that the place is part of.
+func (l *loader) recipesIn(p *place) []*recipe {
+	if chart := l.chartAbove(p); chart != nil {
+		return []*recipe{chart}
+	}
+	var recipes []*recipe
+	charts := chartFolders(p.entries)
+	for _, entry := range p.entries {
+		if entry.IsDir || entry.Skipped != "" && entry.SameAs == "" || p.isStream {
+			continue
+		}
+		if r := l.catalog.definedBy(entry.Name); r != nil && !isInsideChart(r.dir, charts) {
+			recipes = append(recipes, r)
+		}
+	}
+	return slices.Compact(recipes)
+}
+
+// chartAbove returns the chart whose templates or values were named.
+func (l *loader) chartAbove(p *place) *recipe {
+	if !p.isDir() && strings.HasSuffix(p.name, ".tgz") {
+		return &recipe{dir: p.name, file: p.name, isChart: true}
+	}
+	for _, dir := range l.above(p) {
+		if first, _, _ := strings.Cut(walk.Below(dir, p.name), "/"); first == "templates" || strings.HasPrefix(first, "values") {
+			if chart := l.catalog.chart(dir); chart != nil {
+				return chart
+			}
+		}
+	}
+	return nil
+}
+
+func chartFolders(entries []walk.Entry) map[string]bool {
+	folders := map[string]bool{}
+	for _, entry := range entries {
+		if path.Base(entry.Name) == chartFile && entry.Skipped == "" {
+			folders[path.Dir(entry.Name)] = true
+		}
+	}
+	return folders
+}
+
+// lineage yields a name and each folder that is spelled out in it, nearest first.
+func lineage(name string) func(func(string) bool) {
+	return func(yield func(string) bool) {
+		for yield(name) && name != path.Dir(name) && path.Base(name) != ".." {
+			name = path.Dir(name)
+		}
+	}
+}
+
+// isInsideChart reports whether Helm reads a folder as part of a chart above it.
+func isInsideChart(dir string, charts map[string]bool) bool {
+	for folder := range lineage(dir) {
+		if slices.Contains([]string{"charts", "templates", "crds", "files"}, path.Base(folder)) && charts[path.Dir(folder)] {
+			return true
+		}
+	}
+	return false
+}
+
+// noteIncluded records the parts that the recipes reach, and returns their resources.
+func (f *finder) noteIncluded(recipes []*recipe) map[string]*recipe {
+	resources := map[string]*recipe{}
+	for _, r := range f.catalog.reach(recipes...) {
+		for _, name := range r.resources {
+			resources[f.names.Real(name)] = r
+		}
+		f.noteParts(r)
+	}
+	return resources
+}
+
+func (f *finder) noteParts(r *recipe) {
+	for _, name := range r.parts {
+		if target := f.names.Real(name); f.parts[target] == nil {
+			f.parts[target] = r
+		}
+	}
+}
+
+func (f *finder) notePartsAbove(p *place) {
+	for _, dir := range f.above(p) {
+		if f.foldersAbove[dir] {
+			return
+		}
+		f.foldersAbove[dir] = true
+		if r := f.catalog.kustomization(dir); r != nil {
+			f.noteParts(r)
+		}
+	}
+}
+
+// take makes a unit of a recipe. A Component that was asked for is judged through its users.
+func (f *finder) take(ctx context.Context, p *place, r *recipe, isNamed bool) {
+	if f.taken[r] {
+		return
+	}
+	f.taken[r] = true
+	if !r.isPartial {
+		// Bases outside the folder must be let in before the build starts.
+		f.catalog.reach(r)
+		f.units = append(f.units, &unit{place: p, name: r.dir, real: f.names.Real(r.file), recipe: r, hasPlaceholders: true})
+	} else if isNamed {
+		for _, user := range f.usersOf(ctx, p, r) {
+			f.take(ctx, p, user, false)
+		}
+	}
+}
+
+// usersOf returns the roots in the repository that include a recipe.
+func (f *finder) usersOf(ctx context.Context, p *place, used *recipe) []*recipe {
+	top := p.repository
+	if top == "" {
+		top = "."
+	}
+	// A repository that cannot be listed shows no users.
+	entries, _ := walk.Folder(ctx, top, f.walkOptions(p))
+	recipes := f.recipesIn(&place{name: top, dir: top, entries: entries})
+	roots := f.catalog.roots(recipes)
+	return slices.DeleteFunc(recipes, func(r *recipe) bool { return !roots[r] || !slices.Contains(f.catalog.reach(r), used) })
+}
+
+// takeFiles makes a unit of each file that may be a loose manifest, and notes the role of the others.
+func (f *finder) takeFiles(ctx context.Context, p *place, recipes []*recipe) {
+	holders := f.holders(p, recipes)
+	for _, entry := range p.entries {
+		holder := holders.of(entry.Name)
+		switch part, resource := f.parts[entry.Real], f.resources[p][entry.Real]; {
+		case entry.Err != nil:
+			f.units = append(f.units, &unit{place: p, name: entry.Name, real: entry.Real, err: entry.Err})
+		case entry.Skipped != "":
+			f.noteSkipped(entry)
+		case !p.isStream && f.catalog.definedBy(entry.Name) != nil:
+			f.noteRecipe(entry.Name, f.catalog.definedBy(entry.Name))
+		case resource != nil:
+			f.noteRole(entry.Name, roleResource, resource.file+" includes it")
+		case part != nil:
+			f.noteRole(entry.Name, rolePart, part.file+" names it, so it is no object by itself")
+			if !p.isDir() || part.dir != p.dir && f.names.Contains(part.dir, p.dir) {
+				f.take(ctx, p, part, true)
+			}
+		case p.isDir() && !hasManifestExtension(entry.Name):
+			f.noteOtherExtension(entry.Name)
+		case holder != nil && holder.isChart:
+			f.noteRole(entry.Name, roleChartFile, "it is in the folder of "+holder.file)
+		default:
+			f.units = append(f.units, &unit{place: p, name: entry.Name, real: entry.Real, beside: holder})
+		}
+	}
+}
+
+// holders says whose folder a file is in.
+type holders struct {
+	// deep recipes own all below their folder, and shallow ones only the files directly in one.
+	deep, shallow map[string]*recipe
+}
+
+func (f *finder) holders(p *place, recipes []*recipe) holders {
+	h := holders{deep: map[string]*recipe{}, shallow: map[string]*recipe{}}
+	for _, r := range recipes {
+		if r.dir != p.name || !isProjectRoot(r.dir) {
+			h.deep[r.dir] = r
+			continue
+		}
+		// A recipe at the root of a project does not own the examples and the docs.
+		h.shallow[r.dir] = r
+		for _, name := range slices.Concat(r.resources, r.parts) {
+			h.shallow[path.Dir(name)] = r
+		}
+		if r.isChart {
+			for _, folder := range []string{"charts", "templates", "crds", "files", "ci", "tests"} {
+				h.deep[path.Join(r.dir, folder)] = r
+			}
+		}
+	}
+	for _, root := range f.Roots {
+		if dir := f.names.Of(root); h.deep[dir] == nil {
+			h.deep[dir] = nil
+		}
+	}
+	return h
+}
+
+func (h holders) of(file string) *recipe {
+	if len(h.deep) > 0 {
+		for name := range lineage(file) {
+			if r, ok := h.deep[name]; ok {
+				return r
+			}
+		}
+	}
+	return h.shallow[path.Dir(file)]
+}
+
+func isRegular(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.Mode().IsRegular()
+}

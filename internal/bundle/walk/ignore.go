@@ -1,0 +1,80 @@
+package walk
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+// rule is one line of an ignore file.
+type rule struct {
+	pattern gitignore.Pattern
+	file    string
+}
+
+// rules are in rising order of priority.
+type rules []rule
+
+// with returns the rules followed by those in text, which speaks of the files below dir.
+func (r rules) with(text, file string, dir []string) rules {
+	r = slices.Clip(r)
+	for line := range strings.Lines(text) {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
+			r = append(r, rule{gitignore.ParsePattern(line, dir), file})
+		}
+	}
+	return r
+}
+
+// ignoring returns the file whose rule leaves a path out, or "".
+func (r rules) ignoring(file []string, isDir bool) string {
+	for _, candidate := range slices.Backward(r) {
+		switch candidate.pattern.Match(file, isDir) {
+		case gitignore.Exclude:
+			return candidate.file
+		case gitignore.Include:
+			return ""
+		case gitignore.NoMatch:
+		}
+	}
+	return ""
+}
+
+func (w *walker) segments(name string) []string {
+	return strings.Split(strings.TrimSuffix(w.Names.Absolute(name), "/"), "/")
+}
+
+// rulesIn adds the ignore files of dir to those above it.
+func (w *walker) rulesIn(dir string, above rules) rules {
+	for _, base := range w.IgnoreFiles {
+		file := path.Join(dir, base)
+		if data, err := w.Files.Read(file); err == nil {
+			text, _ := source.Decode(data)
+			above = above.with(text, file, w.segments(dir))
+		}
+	}
+	return above
+}
+
+// rulesAbove returns the rules that reach root from the folders above it. If they leave out root
+// itself they are dropped, since it was asked for by name.
+func (w *walker) rulesAbove(root string) rules {
+	if w.Top == "" {
+		return nil
+	}
+	above := rules(nil).with(w.Ignore, "the source's ignore rules", w.segments(w.Top))
+	for _, dir := range slices.Backward(w.Names.Upward(root)[1:]) {
+		if w.Names.Contains(w.Top, dir) {
+			above = w.rulesIn(dir, above)
+		}
+	}
+	if above.ignoring(w.segments(root), true) != "" {
+		return nil
+	}
+	return above
+}
