@@ -12,6 +12,7 @@ const (
 	RuleDuplicateKey   = "duplicate-key"
 	RuleNotAnObject    = "not-an-object"
 	RuleObjectDropped  = "object-dropped"
+	RuleRenderFailed   = "render-failed"
 	RuleLimitExceeded  = "limit-exceeded"
 	RuleUnreadableFile = "unreadable-file"
 )
