@@ -124,7 +124,7 @@ func (d *definer) addField(object *definition, owner *goType, field *ast.Field) 
 }
 
 func (d *definer) isRequired(fieldTags tags, omitEmpty bool) bool {
-	const heedsRequiredSince = 31
+	const heedsRequiredSince = 30
 	if fieldTags.has("required") && d.source.release.minor >= heedsRequiredSince {
 		return true
 	}
@@ -163,13 +163,26 @@ func (d *definer) describe(owner *goType, expr ast.Expr) (*definition, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, ok := named.expr.(*ast.StructType); ok {
-		name, err := d.define(named)
+	return d.describeNamed(named)
+}
+
+// describeNamed refers to a struct, however it is declared, and writes any other type out.
+func (d *definer) describeNamed(t *goType) (*definition, error) {
+	if d.isStruct(t) {
+		name, err := d.define(t)
 		return &definition{Ref: refPrefix + name}, err
 	}
-	underlying, err := d.describe(named, named.expr)
-	if err == nil && named.tags.has("enum") {
-		underlying.Enum, err = d.source.valuesOf(named)
+	underlying, err := d.describe(t, t.expr)
+	if err == nil && t.tags.has("enum") {
+		underlying.Enum, err = d.source.valuesOf(t)
 	}
 	return underlying, err
+}
+
+func (d *definer) isStruct(t *goType) bool {
+	if underlying, err := d.source.lookUp(t, t.expr); err == nil {
+		return d.isStruct(underlying)
+	}
+	_, ok := t.expr.(*ast.StructType)
+	return ok
 }

@@ -28,11 +28,13 @@ var exceptions = []exception{
 	// The one beta since 1.24 that was on by default, because the server itself needs it.
 	{"flowcontrol.apiserver.k8s.io/v1beta3", "", 26, 31, served},
 
-	// Alpha types that have no lifecycle tags and outlived their endpoints.
-	{"flowcontrol.apiserver.k8s.io/v1alpha1", "", 21, onwards, absent},
+	// Alpha types that came before their endpoints, or outlived them with no tag to say so.
+	{"flowcontrol.apiserver.k8s.io/v1alpha1", "", 17, 17, absent},
+	{"networking.k8s.io/v1alpha1", "", 31, onwards, absent},
 	{"node.k8s.io/v1alpha1", "", 24, onwards, absent},
 	{"rbac.authorization.k8s.io/v1alpha1", "", 23, onwards, absent},
 	{"scheduling.k8s.io/v1alpha1", "PriorityClass", 23, onwards, absent},
+	{"storage.k8s.io/v1alpha1", "VolumeAttachment", 23, onwards, absent},
 
 	// Sent to an image policy webhook, never to the API server.
 	{"imagepolicy.k8s.io/v1alpha1", "", 0, onwards, absent},

@@ -48,10 +48,14 @@ func generate() error {
 		apis = append(apis, &api{minor: r.minor, source: s, kinds: kinds})
 	}
 	deriveStates(apis)
+	var faults []error
 	for _, release := range apis {
 		if err := errors.Join(release.checkAgainstRecording(), release.define()); err != nil {
-			return fmt.Errorf("1.%d: %w", release.minor, err)
+			faults = append(faults, fmt.Errorf("1.%d: %w", release.minor, err))
 		}
+	}
+	if len(faults) > 0 {
+		return errors.Join(faults...)
 	}
 	definitions, err := definitionsTable(apis)
 	if err != nil {

@@ -14,10 +14,22 @@ import (
 	"strings"
 )
 
-const (
-	recordedFolder = "../recorded"
-	everythingOn   = "--runtime-config=api/all=true --feature-gates=AllAlpha=true,AllBeta=true"
-)
+const recordedFolder = "../recorded"
+
+// everythingOn returns the flags for all that a server can serve. In old releases api/all leaves some out.
+func everythingOn(version string) string {
+	flags := "--feature-gates=AllAlpha=true,AllBeta=true --runtime-config=api/all=true"
+	minor := strings.Split(version+".", ".")[1]
+	if slices.Contains([]string{"17", "18", "19", "20"}, minor) {
+		flags += ",discovery.k8s.io/v1alpha1=true"
+	}
+	if minor == "17" {
+		for _, resource := range []string{"daemonsets", "deployments", "networkpolicies", "podsecuritypolicies", "replicasets"} {
+			flags += ",extensions/v1beta1/" + resource + "=true"
+		}
+	}
+	return flags
+}
 
 // answers are what one running server says of its API.
 type answers struct {
@@ -40,7 +52,7 @@ func record(withCluster string, versions []string) error {
 		if err != nil {
 			return err
 		}
-		all, err := ask(withCluster, version, everythingOn)
+		all, err := ask(withCluster, version, everythingOn(version))
 		if err != nil {
 			return err
 		}
