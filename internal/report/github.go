@@ -40,9 +40,10 @@ func githubRegion(f *finding.Finding) string {
 		return ""
 	case at.Column <= 0:
 		return fmt.Sprintf("line=%d,", at.Line)
+	case at.EndColumn <= at.Column:
+		return fmt.Sprintf("line=%d,col=%d,", at.Line, at.Column)
 	default:
-		// GitHub's last column is inclusive.
-		return fmt.Sprintf("line=%d,col=%d,endColumn=%d,", at.Line, at.Column, max(at.Column, at.EndColumn-1))
+		return fmt.Sprintf("line=%d,col=%d,endColumn=%d,", at.Line, at.Column, at.EndColumn-1)
 	}
 }
 
