@@ -117,6 +117,7 @@ func (c *chartReader) readInput(request Request) (expand.Input, bool) {
 		ReleaseName: request.ReleaseName, Namespace: cmp.Or(request.Namespace, "default"),
 		Version: cmp.Or(request.Version, schemas.Newest()), Helm3: request.Helm3, APIVersions: request.APIVersions,
 		SetValues: request.SetValues, SetStrings: request.SetStrings, ValuesUnknown: request.ValuesUnknown,
+		IsDeclared: request.Declaration != nil,
 	}
 	name := path.Clean(filepath.ToSlash(request.Chart))
 	declared := topOf(name)

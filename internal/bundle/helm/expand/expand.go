@@ -51,6 +51,8 @@ type Input struct {
 	Values                []byte
 	SetValues, SetStrings []string
 	ValuesUnknown         bool
+	// IsDeclared is true for an install that a manifest describes, with all its values, if any.
+	IsDeclared bool
 }
 
 // Output is a rendered chart.

@@ -92,7 +92,9 @@ func (r *run) addChartLayers(c *chart.Chart, prefix manifest.Path) {
 }
 
 // awaitsValues is true when the install will have values that this rendering has not.
-func (r *run) awaitsValues() bool { return len(r.given) == 0 || r.input.ValuesUnknown }
+func (r *run) awaitsValues() bool {
+	return len(r.given) == 0 && !r.input.IsDeclared || r.input.ValuesUnknown
+}
 
 // renderValues returns a fresh copy of what templates see. They may change it.
 func (r *run) renderValues() (common.Values, error) {
