@@ -1,7 +1,7 @@
 // Command generate writes the tables in ../data from the Go types of each Kubernetes release.
 //
-//	generate                                  write the tables
-//	generate record WITH-CLUSTER VERSION...   write what real servers answer into ../recorded
+//	generate                     write the tables
+//	generate record VERSION...   write what real servers answer into ../recorded
 package main
 
 import (
@@ -31,10 +31,10 @@ func run(args []string) error {
 		return generate()
 	case len(args) == 1 && args[0] == "ask":
 		return printAnswers()
-	case len(args) > 2 && args[0] == "record":
-		return record(args[1], args[2:])
+	case len(args) > 1 && args[0] == "record":
+		return record(args[1:])
 	}
-	return errors.New("usage: generate [record WITH-CLUSTER VERSION...]")
+	return errors.New("usage: generate [record VERSION...]")
 }
 
 func generate() error {

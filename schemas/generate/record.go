@@ -46,13 +46,13 @@ type resourceList struct {
 }
 
 // record starts each server twice: as it comes, and with every API switched on.
-func record(withCluster string, versions []string) error {
+func record(versions []string) error {
 	for _, version := range versions {
-		byDefault, err := ask(withCluster, version, "")
+		byDefault, err := ask(version, "")
 		if err != nil {
 			return err
 		}
-		all, err := ask(withCluster, version, everythingOn(version))
+		all, err := ask(version, everythingOn(version))
 		if err != nil {
 			return err
 		}
@@ -68,12 +68,12 @@ func record(withCluster string, versions []string) error {
 }
 
 // ask runs this program again beside a fresh server, which cannot be reached from here.
-func ask(withCluster, version, serverArgs string) (*answers, error) {
+func ask(version, serverArgs string) (*answers, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	command := exec.Command(withCluster, version, self, "ask")
+	command := exec.Command("./with-cluster", version, self, "ask")
 	command.Env = append(os.Environ(), "CONTROLLERS=0", "APISERVER_ARGS="+serverArgs)
 	found := &answers{}
 	return found, decodeOutput(command, found)
