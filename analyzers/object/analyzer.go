@@ -1,10 +1,14 @@
-// Package object holds the object rules.
+// Package object reports what the API server says of each object by itself.
 package object
 
 import "github.com/slipway-lint/slipway/analyzers"
 
 // Analyzer reports the object rules.
-var Analyzer = &analyzers.Analyzer{Name: "object", Run: run}
+var Analyzer = &analyzers.Analyzer{
+	Name:  "object",
+	Rules: []*analyzers.Rule{unknownField, wrongType, missingField, invalidValue, refusedAfterUpgrade, ignoredField, serverWarning},
+	Run:   run,
+}
 
 func run(pass *analyzers.Pass) error {
 	for _, run := range pass.Rehearsal.Runs {

@@ -4,6 +4,7 @@ package apiserver
 
 import (
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -49,27 +50,71 @@ type Verdict struct {
 	Findings []finding.Finding
 }
 
-// Schemas are those that the user supplies beside the built-in ones.
-type Schemas struct{}
-
-// LoadSchemas reads CRDs, saved OpenAPI documents and folders of JSON schemas.
-func LoadSchemas([]string) (*Schemas, error) { return &Schemas{}, nil }
-
-// Definitions returns the CRDs among the schemas. A nil Schemas has none.
-func (s *Schemas) Definitions() []*manifest.Object { return nil }
-
 // Server stands for the API server of one release. It is safe for concurrent use.
 type Server struct {
 	version schemas.Version
 	extra   *Schemas
+
+	builtIn     memo[schema.GroupVersionKind, *endpoint]
+	custom      memo[customKey, *endpoint]
+	digests     memo[*manifest.Object, uint64]
+	crdVerdicts memo[crdKey, []fault]
 }
 
 // New returns the server of a release. extra may be nil.
-func New(version schemas.Version, extra *Schemas) *Server { return &Server{version, extra} }
+func New(version schemas.Version, extra *Schemas) *Server {
+	return &Server{version: version, extra: extra}
+}
 
 // Judge returns the verdict on one object, by the nearest release that has its kind if this one does not.
-func (s *Server) Judge(Request) *Verdict { return &Verdict{} }
+func (s *Server) Judge(request Request) *Verdict {
+	kind := s.endpointFor(request)
+	verdict := &Verdict{Checked: kind.shape != nil}
+	for _, found := range s.faultsOf(request, kind) {
+		verdict.Refused = verdict.Refused || found.outcome == refused
+		verdict.Findings = append(verdict.Findings, found.finding(request))
+	}
+	return verdict
+}
+
+// crdKey is all that the verdict on a new CRD depends on.
+type crdKey struct {
+	digest                  uint64
+	mode                    Mode
+	lenient, generatesNames bool
+}
+
+// faultsOf judges equal CRDs once, because they are slow to validate and many bundles repeat them.
+func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
+	judge := func() []fault { return newTrial(request, kind).run() }
+	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unresolved) > 0 {
+		return judge()
+	}
+	return s.crdVerdicts.get(crdKey{s.digestOf(request.Object), request.Mode, request.Lenient, request.GeneratesNames}, judge)
+}
 
 // Defaulted returns the object as validating admission sees it, in the version that it is written
 // in: typed for a built-in kind, else unstructured. It returns nil for one that does not decode.
-func (s *Server) Defaulted(Request) runtime.Object { return nil }
+func (s *Server) Defaulted(request Request) runtime.Object {
+	return newTrial(request, s.endpointFor(request)).defaulted()
+}
+
+func (s *Server) endpointFor(request Request) *endpoint {
+	gvk := request.Object.GVK()
+	if kind := s.builtIn.get(gvk, func() *endpoint { return builtInEndpoint(gvk, s.version) }); kind != nil {
+		return kind
+	}
+	definition := request.Definition
+	if definition == nil {
+		definition = s.extra.definitionOf(gvk)
+	}
+	key := customKey{gvk: gvk}
+	if definition != nil {
+		key.digest = s.digestOf(definition)
+	}
+	return s.custom.get(key, func() *endpoint { return customEndpoint(gvk, definition, s.version) })
+}
+
+func (s *Server) digestOf(object *manifest.Object) uint64 {
+	return s.digests.get(object, func() uint64 { return digest(object.Content) })
+}

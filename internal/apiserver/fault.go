@@ -1,0 +1,130 @@
+package apiserver
+
+import (
+	"fmt"
+
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
+
+// The rules that a verdict's findings carry.
+const (
+	RuleUnknownField        = "unknown-field"
+	RuleWrongType           = "wrong-type"
+	RuleMissingField        = "missing-field"
+	RuleInvalidValue        = "invalid-value"
+	RuleImmutableField      = "immutable-field"
+	RuleRefusedAfterUpgrade = "refused-after-upgrade"
+	RuleIgnoredField        = "ignored-field"
+	RuleServerWarning       = "server-warning"
+	ruleLimitExceeded       = "limit-exceeded"
+)
+
+// outcome is what a fault does to the apply.
+type outcome int
+
+const (
+	refused outcome = iota
+	// barren is for an object that is accepted, while all that its controller makes of it is refused.
+	barren
+	// unjudged is for an object that is past one of this program's own limits.
+	unjudged
+	doubtful
+	harmless
+)
+
+// fault is a finding that has no place in a file yet, and so holds for any equal object.
+type fault struct {
+	rule    string
+	outcome outcome
+	path    manifest.Path
+	// onKey points at the field's key, not its value.
+	onKey bool
+	// problem says what is wrong. For a refusal, what will happen is added to it.
+	problem, remedy string
+	repair          *finding.Repair
+	// rivals are the fields that the one at path conflicts with.
+	rivals []manifest.Path
+}
+
+func (f fault) finding(request Request) finding.Finding {
+	found := finding.Finding{Rule: f.rule, Message: f.problem, Remedy: f.remedy, Namespace: request.Namespace}
+	if f.repair != nil {
+		found.Repair = new(*f.repair)
+	}
+	switch f.outcome {
+	case refused:
+		found.Message += fmt.Sprintf("; the server refuses this %s", request.Object.Kind())
+		found.Severity, found.Cure = finding.Error, finding.CureEdit
+	case barren:
+		found.Message += fmt.Sprintf("; the server accepts this %s, but it can never create a pod", request.Object.Kind())
+		found.Severity, found.Cure = finding.Error, finding.CureEdit
+	case unjudged:
+		found.Severity, found.Cure = finding.Error, finding.CureEdit
+	case doubtful:
+		found.Severity = finding.Warning
+	case harmless:
+		found.Severity = finding.Note
+	}
+	return f.place(found, request.Object)
+}
+
+// place puts a finding on whichever of the conflicting fields was set last, and relates the other.
+func (f fault) place(found finding.Finding, object *manifest.Object) finding.Finding {
+	last, other := f.path, manifest.Path(nil)
+	if len(f.rivals) > 0 {
+		layer := object.Locate(f.path).Layer
+		for _, rival := range f.rivals {
+			switch at := object.Locate(rival); {
+			case at.Exact && at.Layer > layer:
+				last, layer, other = rival, at.Layer, f.path
+				found.Repair = nil
+			case at.Exact && other == nil:
+				other = rival
+			}
+		}
+	}
+	if f.onKey {
+		found = found.OnKey(object, last)
+	} else {
+		found = found.On(object, last)
+	}
+	if other != nil {
+		found.Related = []finding.Related{{At: object.Locate(other).Key, Message: nameOf(other) + " is set here"}}
+	}
+	return found
+}
+
+// nameOf returns the end of a path, which is enough to tell the field in a message.
+func nameOf(path manifest.Path) string {
+	const keysShown = 2
+	keys := 0
+	for i := len(path) - 1; i >= 0; i-- {
+		if !path[i].IsIndex && !path[i].InMap {
+			if keys++; keys == keysShown {
+				return path[i:].String()
+			}
+		}
+	}
+	if len(path) == 0 {
+		return "the object"
+	}
+	return path.String()
+}
+
+func parentOf(path manifest.Path) manifest.Path {
+	end := max(len(path)-1, 0)
+	return path[:end:end]
+}
+
+func lastKey(path manifest.Path) string {
+	if len(path) == 0 {
+		return ""
+	}
+	return path[len(path)-1].Key
+}
+
+func samePath(a, b manifest.Path) bool { return len(a) == len(b) && a.HasPrefix(b) }
+
+// overlap reports whether one of two paths lies at or below the other.
+func overlap(a, b manifest.Path) bool { return a.HasPrefix(b) || b.HasPrefix(a) }

@@ -1,0 +1,119 @@
+package apiserver
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/schemas"
+)
+
+// gate is a feature gate that makes a server drop some fields, unvalidated, while it is off.
+type gate struct {
+	name string
+	// onSince is the first release that has it on by default.
+	onSince schemas.Version
+	// fields are written as Definition.field, and parted by spaces.
+	fields string
+}
+
+// gates lists what older releases drop. The linked release drops its own alpha fields itself.
+var gates = []gate{
+	{"CSIInlineVolume", 16, "Volume.csi"},
+	{"CustomResourceDefaulting", 16, "JSONSchemaProps.default"},
+	{"EvenPodsSpread", 18, "PodSpec.topologySpreadConstraints"},
+	{"PodOverhead", 18, "PodSpec.overhead RuntimeClass.overhead"},
+	{"StartupProbe", 18, "Container.startupProbe"},
+	{"ImmutableEphemeralVolumes", 19, "ConfigMap.immutable Secret.immutable"},
+	{"NonPreemptingPriority", 19, "PodSpec.preemptionPolicy PriorityClass.preemptionPolicy"},
+	{"ConfigurableFSGroupPolicy", 20, "PodSecurityContext.fsGroupChangePolicy"},
+	{"CSIVolumeFSGroupPolicy", 20, "CSIDriverSpec.fsGroupPolicy"},
+	{"SetHostnameAsFQDN", 20, "PodSpec.setHostnameAsFQDN"},
+	{"CSIServiceAccountToken", 21, "CSIDriverSpec.tokenRequests CSIDriverSpec.requiresRepublish"},
+	{"CSIStorageCapacity", 21, "CSIDriverSpec.storageCapacity"},
+	{"GenericEphemeralVolume", 21, "Volume.ephemeral"},
+	{"IPv6DualStack", 21, "ServiceSpec.ipFamilies ServiceSpec.ipFamilyPolicy"},
+	{"TTLAfterFinished", 21, "JobSpec.ttlSecondsAfterFinished"},
+	{"DaemonSetUpdateSurge", 22, "RollingUpdateDaemonSet.maxSurge"},
+	{"IndexedJob", 22, "JobSpec.completionMode"},
+	{"IngressClassNamespacedParams", 22, "IngressClassParametersReference.scope IngressClassParametersReference.namespace"},
+	{"NetworkPolicyEndPort", 22, "NetworkPolicyPort.endPort"},
+	{"PodAffinityNamespaceSelector", 22, "PodAffinityTerm.namespaceSelector"},
+	{"ServiceInternalTrafficPolicy", 22, "ServiceSpec.internalTrafficPolicy"},
+	{"ServiceLBNodePortControl", 22, "ServiceSpec.allocateLoadBalancerNodePorts"},
+	{"ServiceLoadBalancerClass", 22, "ServiceSpec.loadBalancerClass"},
+	{"SuspendJob", 22, "JobSpec.suspend"},
+	{"EphemeralContainers", 23, "PodSpec.ephemeralContainers"},
+	{"StatefulSetMinReadySeconds", 23, "StatefulSetSpec.minReadySeconds"},
+	{"WindowsHostProcessContainers", 23, "WindowsSecurityContextOptions.hostProcess"},
+	{"AnyVolumeDataSource", 24, "PersistentVolumeClaimSpec.dataSourceRef"},
+	{"GRPCContainerProbe", 24, "Probe.grpc"},
+	{"IdentifyPodOS", 24, "PodSpec.os"},
+	{"TopologyAwareHints", 24, "Endpoint.hints"},
+	{"CronJobTimeZone", 25, "CronJobSpec.timeZone"},
+	{"CustomResourceValidationExpressions", 25, "JSONSchemaProps.x-kubernetes-validations"},
+	{"ProbeTerminationGracePeriod", 25, "Probe.terminationGracePeriodSeconds"},
+	{"JobPodFailurePolicy", 26, "JobSpec.podFailurePolicy"},
+	{"NodeInclusionPolicyInPodTopologySpread", 26, "TopologySpreadConstraint.nodeAffinityPolicy TopologySpreadConstraint.nodeTaintsPolicy"},
+	{"CSINodeExpandSecret", 27, "CSIPersistentVolumeSource.nodeExpandSecretRef"},
+	{"HPAContainerMetrics", 27, "MetricSpec.containerResource"},
+	{"MatchLabelKeysInPodTopologySpread", 27, "TopologySpreadConstraint.matchLabelKeys"},
+	{"MinDomainsInPodTopologySpread", 27, "TopologySpreadConstraint.minDomains"},
+	{"PDBUnhealthyPodEvictionPolicy", 27, "PodDisruptionBudgetSpec.unhealthyPodEvictionPolicy"},
+	{"PodSchedulingReadiness", 27, "PodSpec.schedulingGates"},
+	{"StatefulSetAutoDeletePVC", 27, "StatefulSetSpec.persistentVolumeClaimRetentionPolicy"},
+	{"StatefulSetStartOrdinal", 27, "StatefulSetSpec.ordinals"},
+	{"AdmissionWebhookMatchConditions", 28, "MutatingWebhook.matchConditions ValidatingWebhook.matchConditions"},
+	{"SELinuxMountReadWriteOncePod", 28, "CSIDriverSpec.seLinuxMount"},
+	{"JobBackoffLimitPerIndex", 29, "JobSpec.backoffLimitPerIndex JobSpec.maxFailedIndexes"},
+	{"JobPodReplacementPolicy", 29, "JobSpec.podReplacementPolicy"},
+	{"SidecarContainers", 29, "Container.restartPolicy"},
+	{"CRDValidationRatcheting", 30, "ValidationRule.optionalOldSelf"},
+	{"PodLifecycleSleepAction", 30, "LifecycleHandler.sleep"},
+	{"CustomResourceFieldSelectors", 31, "CustomResourceDefinitionVersion.selectableFields"},
+	{"JobSuccessPolicy", 31, "JobSpec.successPolicy"},
+	{"MatchLabelKeysInPodAffinity", 31, "PodAffinityTerm.matchLabelKeys PodAffinityTerm.mismatchLabelKeys"},
+	{"RecursiveReadOnlyMounts", 31, "VolumeMount.recursiveReadOnly"},
+	{"ServiceTrafficDistribution", 31, "ServiceSpec.trafficDistribution"},
+	{"JobManagedBy", 32, "JobSpec.managedBy"},
+	{"InPlacePodVerticalScaling", 33, "Container.resizePolicy"},
+	{"ProcMountType", 33, "SecurityContext.procMount"},
+	{"SELinuxChangePolicy", 33, "PodSecurityContext.seLinuxChangePolicy"},
+	{"SupplementalGroupsPolicy", 33, "PodSecurityContext.supplementalGroupsPolicy"},
+	{"UserNamespacesSupport", 33, "PodSpec.hostUsers"},
+	{"DynamicResourceAllocation", 34, "PodSpec.resourceClaims ResourceRequirements.claims"},
+	{"PodLevelResources", 34, "PodSpec.resources"},
+	{"VolumeAttributesClass", 34, "PersistentVolumeClaimSpec.volumeAttributesClassName PersistentVolumeSpec.volumeAttributesClassName"},
+	{"ContainerRestartRules", 35, "Container.restartPolicyRules"},
+	{"EnvFiles", 35, "EnvVarSource.fileKeyRef"},
+	{"HostnameOverride", 35, "PodSpec.hostnameOverride"},
+	{"HPAConfigurableTolerance", 35, "HPAScalingRules.tolerance"},
+	{"ImageVolume", 35, "Volume.image"},
+	{"MutableCSINodeAllocatableCount", 35, "CSIDriverSpec.nodeAllocatableUpdatePeriodSeconds"},
+	{"DRAConsumableCapacity", 36, "ExactDeviceRequest.capacity DeviceSubRequest.capacity DeviceConstraint.distinctAttribute"},
+	{"DRADeviceTaints", 36, "ExactDeviceRequest.tolerations DeviceSubRequest.tolerations"},
+	{"DRAExtendedResource", 36, "DeviceClassSpec.extendedResourceName"},
+	{"ClusterTrustBundleProjection", 37, "VolumeProjection.clusterTrustBundle"},
+	{"MaxUnavailableStatefulSet", 37, "RollingUpdateStatefulSetStrategy.maxUnavailable"},
+	{"PodCertificateRequest", 37, "VolumeProjection.podCertificate"},
+}
+
+// gateOf returns the gate that keeps a field off in a release, or nil.
+func gateOf(definition, field string, release schemas.Version) *gate {
+	name := definition + "." + field
+	for i, g := range gates {
+		if release < g.onSince && strings.Contains(g.fields, name) && slices.Contains(strings.Fields(g.fields), name) {
+			return &gates[i]
+		}
+	}
+	return nil
+}
+
+func ignoredField(path manifest.Path, g *gate, release schemas.Version) fault {
+	return fault{
+		rule: RuleIgnoredField, outcome: harmless, path: path, onKey: true,
+		problem: fmt.Sprintf("Kubernetes %s drops %s unless the feature gate %s is on", release, nameOf(path), g.name),
+		remedy:  fmt.Sprintf("Turn the gate on, or target %s or later, where it is on by default.", g.onSince),
+	}
+}

@@ -1,0 +1,45 @@
+package apiserver
+
+import (
+	"hash/maphash"
+	"sync"
+)
+
+// memo works out the value of each key once. Its zero value is ready, and safe for concurrent use.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	value, ok := m.values.Load(key)
+	if !ok {
+		value, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
+	}
+	return value.(func() V)()
+}
+
+// digestSeed differs from run to run, so that no input can be made to collide with another.
+var digestSeed = maphash.MakeSeed()
+
+// digest hashes JSON data, whatever the order of its keys.
+func digest(data any) uint64 {
+	const mappingSalt, listSalt = 1, 2
+	pair := func(a, b uint64) uint64 { return maphash.Comparable(digestSeed, [2]uint64{a, b}) }
+	switch data := data.(type) {
+	case map[string]any:
+		sum := uint64(mappingSalt)
+		for key, value := range data {
+			sum += pair(maphash.String(digestSeed, key), digest(value))
+		}
+		return sum
+	case []any:
+		sum := uint64(listSalt)
+		for _, item := range data {
+			sum = pair(sum, digest(item))
+		}
+		return sum
+	case string:
+		return maphash.String(digestSeed, data)
+	case int64:
+		return maphash.Comparable(digestSeed, data)
+	}
+	return pair(0, maphash.Comparable(digestSeed, data))
+}

@@ -1,0 +1,124 @@
+package apiserver
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
+
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
+
+const (
+	maxRequestBytes = 3 << 20
+	// maxStoredBytes is etcd's default limit on one request.
+	maxStoredBytes = 3 << 19
+	// worstEscape is how many bytes of JSON one byte of a string can become.
+	worstEscape = 6
+)
+
+// checkRequest reports what fails before the server decodes the object, and whether to go on.
+func (t *trial) checkRequest() bool {
+	object := t.request.Object
+	metadata := manifest.NewPath("metadata")
+	if t.request.Mode != Create && !t.request.GeneratesNames && object.Name() == "" && object.Get("metadata", "generateName").Text() != "" {
+		t.add(fault{
+			rule: RuleMissingField, path: metadata.Child("generateName"), onKey: true,
+			problem: "metadata.name is missing, and an apply cannot use generateName",
+			remedy:  "Give the object a name, or send it with kubectl create.",
+		})
+	}
+	if t.request.Mode == ServerSide && len(object.Get("metadata", "managedFields").Items()) > 0 {
+		t.add(fault{
+			rule: RuleInvalidValue, path: metadata.Child("managedFields"),
+			problem: "metadata.managedFields may not be sent in a server-side apply", remedy: "Remove the field.",
+		})
+	}
+	if t.kind.gvk.GroupKind() == crdKind && countRules(object.Content) > maxRules {
+		t.add(fault{
+			rule: ruleLimitExceeded, outcome: unjudged, remedy: "Split the CRD, or merge its rules.",
+			problem: fmt.Sprintf("this CRD is past the limit of %d CEL rules, so neither it nor its resources are judged", maxRules),
+		})
+		return false
+	}
+	return roughSize(object.Content)*worstEscape < apivalidation.TotalAnnotationSizeLimitB/2 || t.checkSize()
+}
+
+func (t *trial) checkSize() bool {
+	applied, annotations := t.lastApplied()
+	size := len(applied)
+	if t.request.Mode == ClientSide {
+		t.checkLastApplied(size, annotations)
+	}
+	_, isTyped := t.kind.codec.(typedCodec)
+	limit, holder := maxRequestBytes, "a request"
+	if storedAsJSON := !isTyped || t.kind.gvk.GroupKind() == crdKind; storedAsJSON && size <= maxRequestBytes {
+		limit, holder = maxStoredBytes, "etcd"
+	}
+	if size > limit && len(t.request.Object.Unresolved) == 0 {
+		t.add(fault{
+			rule: RuleInvalidValue, remedy: "Split the object, or keep the bulk of its data elsewhere.",
+			problem: fmt.Sprintf("the object is %d bytes of JSON, and %s takes %d at most", size, holder, limit),
+		})
+	}
+	return size <= maxRequestBytes
+}
+
+func (t *trial) checkLastApplied(size int, annotations map[string]any) {
+	own := 0
+	for key, value := range annotations {
+		text, _ := value.(string)
+		own += len(key) + len(text)
+	}
+	total := own + len(corev1.LastAppliedConfigAnnotation) + size
+	if limit := apivalidation.TotalAnnotationSizeLimitB; total > limit && own <= limit {
+		found := fault{
+			rule: RuleInvalidValue, path: manifest.NewPath("metadata", "annotations"),
+			problem: fmt.Sprintf("client-side apply copies the object into the last-applied annotation, "+
+				"which makes metadata.annotations %d bytes long where %d is the limit", total, limit),
+			remedy: "Apply it server-side (kubectl apply --server-side; in Argo CD, ServerSideApply=true), or make it smaller.",
+		}
+		if len(t.request.Object.Unresolved) > 0 {
+			found.outcome = doubtful
+		}
+		t.add(found)
+	}
+}
+
+// lastApplied returns the text that kubectl saves of an object, and the object's other annotations.
+func (t *trial) lastApplied() (text []byte, annotations map[string]any) {
+	content, metadata := maps.Clone(t.request.Object.Content), map[string]any{}
+	annotations = map[string]any{}
+	maps.Copy(metadata, t.request.Object.Get("metadata").Map())
+	maps.Copy(annotations, t.request.Object.Get("metadata", "annotations").Map())
+	delete(annotations, corev1.LastAppliedConfigAnnotation)
+	delete(metadata, "namespace")
+	if namespace := t.namespace(); namespace != "" {
+		metadata["namespace"] = namespace
+	}
+	content["metadata"], metadata["annotations"] = metadata, annotations
+	// Only a number that JSON cannot write fails here, and reading has refused that.
+	text, _ = json.Marshal(content)
+	return append(text, '\n'), annotations
+}
+
+// roughSize is the length of data as JSON, but for escapes, and never less.
+func roughSize(data any) int {
+	const punctuation = 4
+	size := punctuation
+	switch data := data.(type) {
+	case map[string]any:
+		for key, value := range data {
+			size += len(key) + roughSize(value)
+		}
+	case []any:
+		for _, item := range data {
+			size += roughSize(item)
+		}
+	case string:
+		size += len(data)
+	}
+	return size
+}

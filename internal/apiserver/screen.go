@@ -1,0 +1,185 @@
+package apiserver
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
+
+// edit is what screening does to a value.
+type edit int
+
+const (
+	kept edit = iota
+	changed
+	removed
+)
+
+// screener holds an object against its shape, as strict decoding does. It returns what is left
+// when all that is at fault is taken out, so that the rest can be validated in the same run.
+// It copies only the mappings and lists that change.
+type screener struct {
+	*trial
+	at manifest.Path
+}
+
+func (t *trial) screen(content map[string]any) map[string]any {
+	const usualDepth = 16
+	s := screener{trial: t, at: make(manifest.Path, 0, usualDepth)}
+	screened, _ := s.mapping(content, t.kind.shape)
+	return screened
+}
+
+func (s *screener) here() manifest.Path { return slices.Clone(s.at) }
+
+func (s *screener) visit(step manifest.Segment, value any, expected *shape) (any, edit) {
+	s.at = append(s.at, step)
+	value, change := s.value(value, expected)
+	s.at = s.at[:len(s.at)-1]
+	return value, change
+}
+
+func (s *screener) value(value any, expected *shape) (any, edit) {
+	if expected != nil && expected.form == anyForm {
+		expected = nil
+	}
+	switch typed := value.(type) {
+	case nil:
+		return nil, kept
+	case map[string]any:
+		if expected == nil || expected.form == objectForm {
+			return s.mapping(typed, expected)
+		}
+	case []any:
+		if expected == nil || expected.form == listForm {
+			if list, change := s.list(typed, expected); change != kept {
+				return list, change
+			}
+			return value, kept
+		}
+	}
+	if expected == nil || s.scalar(value, expected) {
+		return value, kept
+	}
+	s.blind = append(s.blind, blindSpot{path: s.here(), steers: true})
+	return nil, removed
+}
+
+func (s *screener) mapping(mapping map[string]any, expected *shape) (map[string]any, edit) {
+	result, overall := mapping, kept
+	for key, value := range mapping {
+		value, change := s.entry(mapping, key, value, expected)
+		if change == kept {
+			continue
+		}
+		if overall == kept {
+			result, overall = maps.Clone(mapping), changed
+		}
+		if result[key] = value; change == removed {
+			delete(result, key)
+		}
+	}
+	if expected != nil && s.checksRequired {
+		s.required(mapping, expected)
+	}
+	return result, overall
+}
+
+func (s *screener) entry(mapping map[string]any, key string, value any, expected *shape) (any, edit) {
+	if value == nil && s.request.Mode == ClientSide {
+		return nil, removed
+	}
+	step := manifest.Segment{Key: key}
+	if expected == nil {
+		return s.visit(step, value, nil)
+	}
+	field := expected.fields[key]
+	switch {
+	case field != nil:
+		value, change := s.visit(step, value, field.shape())
+		if field.gate != nil && change != removed {
+			s.add(ignoredField(s.here().Child(key), field.gate, s.kind.release))
+			return nil, removed
+		}
+		return value, change
+	case expected.element != nil:
+		step.InMap = true
+		return s.visit(step, value, expected.element.shape())
+	case expected.open:
+		return s.visit(step, value, nil)
+	}
+	s.unknownField(s.here(), key, mapping, expected)
+	return nil, removed
+}
+
+// list keeps every item in its place, so that the server's paths fit what was written.
+func (s *screener) list(list []any, expected *shape) ([]any, edit) {
+	result, overall, item := list, kept, expected.item()
+	for i, value := range list {
+		if value, change := s.visit(manifest.Segment{Index: i, IsIndex: true}, value, item); change != kept {
+			if overall == kept {
+				result, overall = slices.Clone(list), changed
+			}
+			result[i] = value
+		}
+	}
+	if s.request.Mode == ServerSide && expected != nil && (expected.isSet || len(expected.listKeys) > 0) {
+		s.repeatedItems(result, expected)
+	}
+	return result, overall
+}
+
+// required does what kubectl did for servers that had no strict decoding of their own.
+func (s *screener) required(mapping map[string]any, expected *shape) {
+	for _, name := range expected.required {
+		if mapping[name] == nil {
+			s.unwritten = append(s.unwritten, s.here().Child(name))
+		}
+	}
+}
+
+// repeatedItems reports the items that server-side apply cannot tell from an earlier one.
+func (s *screener) repeatedItems(list []any, expected *shape) {
+	first := make(map[string]int, len(list))
+	for i, item := range list {
+		key, complete := itemKey(item, expected)
+		earlier, repeated := first[key]
+		switch {
+		case !complete:
+		case !repeated:
+			first[key] = i
+		case !s.isBlind(s.here().Index(i)) || len(expected.listKeys) > 0 && !s.isBlind(s.here().Index(i).Child(expected.listKeys[0])):
+			s.add(fault{
+				rule: RuleInvalidValue, path: s.here().Index(i), rivals: []manifest.Path{s.here().Index(earlier)},
+				problem: fmt.Sprintf("%s repeats %s, which server-side apply needs to be unique", nameOf(s.here().Index(i)), key),
+				remedy:  "Remove one of the two items.",
+			})
+		}
+	}
+}
+
+// itemKey returns what tells an item of a set or a keyed list from the others.
+func itemKey(item any, list *shape) (key string, complete bool) {
+	if list.isSet {
+		return quote(item), isScalar(item)
+	}
+	mapping, _ := item.(map[string]any)
+	parts := make([]string, len(list.listKeys))
+	for i, name := range list.listKeys {
+		value := mapping[name]
+		if item := list.item(); value == nil && item != nil && item.fields[name] != nil {
+			value = item.fields[name].fallback
+		}
+		if value == nil && name == "protocol" {
+			value = "TCP"
+		}
+		if value == nil {
+			return "", false
+		}
+		parts[i] = fmt.Sprintf("%s %#v", name, value)
+	}
+	return strings.Join(parts, " and "), true
+}
