@@ -14,7 +14,8 @@ type Analyzer struct {
 	// Name is the family of its rules.
 	Name  string
 	Rules []*Rule
-	Run   func(*Pass) error
+	// Run is nil for a family whose findings the driver makes itself.
+	Run func(*Pass) error
 }
 
 // Rule documents one kind of finding, for explain, the rule reference and SARIF.

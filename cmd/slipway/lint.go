@@ -1,85 +1,91 @@
 package main
 
 import (
+	"fmt"
 	"io"
-	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/slipway-lint/slipway/internal/apiserver"
-	"github.com/slipway-lint/slipway/internal/apply"
-	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/report"
-	"github.com/slipway-lint/slipway/internal/source"
-	"github.com/slipway-lint/slipway/schemas"
+	"github.com/slipway-lint/slipway/internal/settings"
 )
 
+const pathsHelp = "A PATH is a file, a folder, or - for standard input; the default is the working directory.\n" +
+	"Several PATHs are applied one after another."
+
+var colorChoices = []string{"auto", "always", "never"}
+
+type lintOptions struct {
+	inputFlags
+	format, color string
+	outputs       []string
+}
+
 func newLintCommand() *cobra.Command {
-	var version, applier, format, failOn string
-	var clusters, schemaPaths []string
-	var noCache bool
-	var render bundle.Settings
-	var target apply.Target
-	command := &cobra.Command{Use: "lint [flags] [PATH...]", Short: "Report findings"}
-	flags := command.Flags()
-	flags.StringVar(&version, "kube-version", schemas.Newest().String(), "the target")
-	flags.StringArrayVar(&clusters, "cluster", nil, "what the cluster holds")
-	flags.StringVar(&applier, "applier", "", "who applies")
-	flags.StringVarP(&render.Namespace, "namespace", "n", "", "the namespace of objects that name none")
-	flags.StringArrayVar(&render.ValueFiles, "values", nil, "values for charts")
-	flags.StringArrayVar(&render.SetValues, "set", nil, "a value for charts")
-	flags.StringVar(&render.ReleaseName, "release-name", "", "the release of a chart")
-	flags.StringArrayVar(&schemaPaths, "schemas", nil, "more schemas")
-	flags.StringArrayVar(&target.AllowedRegistries, "allow-registry", nil, "a registry that the cluster can pull from")
-	flags.BoolVar(&noCache, "no-cache", false, "neither read nor write the cache")
-	flags.StringVar(&format, "format", "text", "the format")
-	flags.StringVar(&failOn, "fail-on", "error", "the least severity that fails")
-	command.RunE = func(command *cobra.Command, paths []string) (err error) {
-		ctx := command.Context()
-		if target.Version, err = schemas.ParseVersion(version); err != nil {
-			return err
-		}
-		render.Version, render.Applier, target.Known = target.Version, bundle.Applier(applier), len(clusters) > 0
-		if clusters = slices.DeleteFunc(clusters, func(s string) bool { return s == "empty" }); len(clusters) > 0 {
-			if target.Existing, err = bundle.ReadObjects(ctx, clusters); err != nil {
-				return err
-			}
-		}
-		if target.Schemas, err = apiserver.LoadSchemas(schemaPaths); err != nil {
-			return err
-		}
-		request := bundle.Request{Paths: paths, SettingsFor: func(string) bundle.Settings { return render }}
-		if len(paths) == 0 {
-			request.Paths = []string{"."}
-		}
-		if at := slices.Index(paths, "-"); at >= 0 {
-			data, err := io.ReadAll(command.InOrStdin())
-			if err != nil {
-				return err
-			}
-			paths[at], request.Overlay = source.Stdin, map[string][]byte{source.Stdin: data}
-		}
-		if !noCache {
-			request.CacheDir = os.Getenv("SLIPWAY_CACHE_DIR")
-		}
-		result, err := lint.Run(ctx, request, &target)
-		if err != nil {
-			return err
-		}
-		result.RepositoryRoot, _ = filepath.Abs(".")
-		if err := report.Write(command.OutOrStdout(), format, result, report.Options{}); err != nil {
-			return err
-		}
-		if failOn != "none" && slices.ContainsFunc(result.Findings, func(f finding.Finding) bool {
-			return f.Severity.Rank() >= finding.Severity(failOn).Rank()
-		}) {
-			return errFindings
-		}
-		return nil
+	var options lintOptions
+	command := &cobra.Command{
+		Use:   "lint [flags] [PATH...]",
+		Short: "Report what will fail, and the line to edit",
+		Long: "Build the overlays and charts under each PATH, rehearse their apply, and report what will fail.\n\n" + pathsHelp +
+			"\n\nExit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself failed.",
+		Example: `  slipway lint --kube-version 1.34 overlays/prod
+  slipway lint --cluster empty crds.yaml operator.yaml
+  slipway lint --changed-since origin/main --format github --output sarif=slipway.sarif`,
+		RunE: options.run,
 	}
+	options.addVersion(command)
+	options.addInput(command)
+	options.addRules(command)
+	options.addVerdict(command)
+	addFormat(command, &options.format, report.Formats())
+	command.Flags().StringArrayVar(&options.outputs, "output", nil, "also write a report to a file, as `FORMAT=FILE` (may repeat)")
+	command.Flags().StringVar(&options.color, "color", "auto", "`WHEN` to colour text: auto, always, never")
+	offer(command, "color", colorChoices)
 	return command
+}
+
+func (o *lintOptions) run(command *cobra.Command, args []string) error {
+	outputs, err := parseOutputs(o.outputs, report.Formats())
+	if err := firstError(checkChoice("format", o.format, report.Formats()), checkChoice("color", o.color, colorChoices), err); err != nil {
+		return err
+	}
+	linter, err := o.linter(command, args)
+	if err != nil {
+		return err
+	}
+	if config := linter.Settings; config.Format != "" && !command.Flags().Changed("format") {
+		if err := settings.OneOf(config.Format, report.Formats()); err != nil {
+			return fmt.Errorf("%s: format: %w", config.Files[0].Name, err)
+		}
+		o.format = config.Format
+	}
+	result, err := o.analyze(command, linter)
+	if err != nil {
+		return err
+	}
+	if err := o.write(command, result.Report, outputs); err != nil {
+		return err
+	}
+	return verdict(linter, result)
+}
+
+// write tries every output, so that one that fails does not cost the others.
+func (o *lintOptions) write(command *cobra.Command, found *report.Report, outputs []output) error {
+	var errs []error
+	for _, output := range outputs {
+		errs = append(errs, saveWhole(command, output.file, func(w io.Writer) error {
+			return report.Write(w, output.format, found, report.Options{})
+		}))
+	}
+	return firstError(append(errs, printWhole(command, func(w io.Writer) error {
+		return report.Write(w, o.format, found, report.Options{Color: wantsColor(o.color, command.OutOrStdout())})
+	}))...)
+}
+
+func verdict(linter *lint.Linter, result *lint.Result) error {
+	if linter.Failing(result) > 0 {
+		return errFindings
+	}
+	return nil
 }

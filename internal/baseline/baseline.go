@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -127,8 +128,8 @@ func (t tally) add(mark fingerprint, f finding.Finding) int {
 	return t[key]
 }
 
-// Encode returns the file's text: an entry to a line, sorted, so that it merges and reviews well.
-func (b *Baseline) Encode() ([]byte, error) {
+// Encode writes the file's text: an entry to a line, sorted, so that it merges and reviews well.
+func (b *Baseline) Encode(w io.Writer) error {
 	entries := slices.SortedFunc(maps.Values(b.entries), func(x, y entry) int {
 		return cmp.Or(strings.Compare(x.File, y.File), strings.Compare(x.Rule, y.Rule), strings.Compare(x.Object, y.Object),
 			strings.Compare(x.Field, y.Field), strings.Compare(x.Subject, y.Subject))
@@ -138,7 +139,7 @@ func (b *Baseline) Encode() ([]byte, error) {
 	for i, e := range entries {
 		line, err := json.Marshal(e)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if i > 0 {
 			text.WriteByte(',')
@@ -146,5 +147,6 @@ func (b *Baseline) Encode() ([]byte, error) {
 		fmt.Fprintf(&text, "\n    %s", line)
 	}
 	text.WriteString("\n  ]\n}\n")
-	return text.Bytes(), nil
+	_, err := text.WriteTo(w)
+	return err
 }

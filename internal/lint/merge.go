@@ -15,9 +15,8 @@ import (
 const relatedShown = 3
 
 // merge makes one finding of each fault, however many bundles and objects show it, and sorts them.
-func merge(findings []finding.Finding) []finding.Finding {
-	slices.SortStableFunc(findings, compare)
-	merged := mergeSubjects(mergeBundles(findings))
+func merge(sorted []finding.Finding) []finding.Finding {
+	merged := mergeSubjects(mergeBundles(sorted))
 	for i := range merged {
 		slices.Sort(merged[i].Bundles)
 		merged[i].Bundles = slices.Compact(merged[i].Bundles)
@@ -66,7 +65,7 @@ func siteOf(f finding.Finding) site {
 	for i := range field {
 		field[i].Index = 0
 	}
-	return site{rule: f.Rule, field: manifest.Path(field).String(), subject: f.Subject, at: f.At}
+	return site{rule: f.Rule, field: field.String(), subject: f.Subject, at: f.At}
 }
 
 // mergeBundles joins the copies that several bundles have of one fault.

@@ -162,26 +162,6 @@ func (s *Settings) Roots(paths []string) ([]string, error) {
 	return slices.Compact(names), nil
 }
 
-func (s *Settings) scopes() []*Scope {
-	scopes := []*Scope{&s.flags}
-	for _, file := range s.Files {
-		scopes = append(scopes, file.scopes()...)
-	}
-	return scopes
-}
-
-// Named returns the settings files, and every file or folder that they or the flags name.
-func (s *Settings) Named() []string {
-	names := s.Policy.Strings()
-	for _, file := range s.Files {
-		names = append(names, file.Name)
-	}
-	for _, scope := range s.scopes() {
-		names = slices.Concat(names, scope.Values.Strings(), scope.Schemas.Strings(), scope.ClusterPaths())
-	}
-	return names
-}
-
 // ClusterPaths returns the files and folders that describe the cluster.
 func (s *Scope) ClusterPaths() []string {
 	return slices.DeleteFunc(s.Cluster.Strings(), func(name string) bool { return name == EmptyCluster })

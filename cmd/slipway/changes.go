@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/slipway-lint/slipway/internal/git"
+	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/workdir"
+)
+
+// changes returns the files whose bundles are to be reported on, or nil for all.
+func (f *inputFlags) changes(ctx context.Context, request lint.Request) (*lint.Changes, error) {
+	flag, since := "--changed-since", f.changedSince
+	if f.staged {
+		// pre-commit sets this when it checks a range of commits, as before a push.
+		flag, since = "--staged", os.Getenv("PRE_COMMIT_FROM_REF")
+	} else if since == "" {
+		return nil, nil
+	}
+	var changed []string
+	asked := map[workdir.Dir]bool{}
+	for _, place := range placesOf(request.Paths, request.Overlay) {
+		path := workdir.Real(request.Settings.Here.Abs(place))
+		root, ok := workdir.Repository(path)
+		if !ok {
+			return nil, fmt.Errorf("%s needs a git repository, and %s is in none", flag, path)
+		}
+		if asked[root] {
+			continue
+		}
+		paths, err := changedIn(ctx, git.Repository{Root: root}, since)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", flag, err)
+		}
+		asked[root], changed = true, append(changed, paths...)
+	}
+	// Nothing is staged under "pre-commit run --all-files", which must not pass unchecked.
+	if since == "" && len(changed) == 0 {
+		return lint.AllChanged(), nil
+	}
+	return lint.NewChanges(changed), nil
+}
+
+func changedIn(ctx context.Context, repository git.Repository, since string) ([]string, error) {
+	if since == "" {
+		return repository.Staged(ctx)
+	}
+	return repository.ChangedSince(ctx, since)
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/settings"
+)
+
+// account says on standard error how the input was understood.
+func (f *inputFlags) account(command *cobra.Command, linter *lint.Linter, tree *bundle.Tree) {
+	for _, file := range tree.Files {
+		isRead := func(read *settings.File) bool { return read.Name == file.Name }
+		if path.Base(file.Name) == settings.FileName && !f.noConfig && f.config == "" && !slices.ContainsFunc(linter.Settings.Files, isRead) {
+			say(command, "%s was not read: settings are looked for upward from a PATH; name its folder as one", file.Name)
+		}
+	}
+	if !f.verbose {
+		return
+	}
+	for _, file := range linter.Settings.Files {
+		say(command, "settings: %s", file.Name)
+	}
+	if linter.Baseline != nil {
+		say(command, "baseline: %s", linter.Baseline.Name)
+	}
+	for _, b := range tree.Bundles {
+		say(command, "bundle %s: %s, by %s, for Kubernetes %s",
+			b.Name, count(len(b.Objects), "object"), b.Applier, linter.Settings.For(b.Path).Version())
+	}
+	for _, file := range tree.Files {
+		words := slices.DeleteFunc([]string{file.Name, file.Role, file.Reason}, func(word string) bool { return word == "" })
+		if file.Used {
+			say(command, "read %s", strings.Join(words, ": "))
+		} else {
+			say(command, "skipped %s", strings.Join(words, ": "))
+		}
+	}
+}
