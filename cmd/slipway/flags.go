@@ -52,12 +52,22 @@ func (f *inputFlags) addInput(command *cobra.Command) {
 	offer(command, "applier", appliers)
 }
 
-// addRules adds the flags that choose the settings and the rules.
-func (f *inputFlags) addRules(command *cobra.Command) {
+// addSettings adds the flags that name the settings and the policies.
+func (f *inputFlags) addSettings(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.config, "config", "", "the settings `FILE` (default the nearest "+settings.FileName+")")
 	flags.BoolVar(&f.noConfig, "no-config", false, "read no settings file")
-	flags.StringArrayVar(&f.policies, "policy", nil, "a `PATH` with more Rego rules (may repeat)")
+	f.addPolicies(command)
+}
+
+func (f *inputFlags) addPolicies(command *cobra.Command) {
+	command.Flags().StringArrayVar(&f.policies, "policy", nil, "a `PATH` with more Rego rules (may repeat)")
+}
+
+// addRules adds those of addSettings, and the flags that turn rules on and off.
+func (f *inputFlags) addRules(command *cobra.Command) {
+	f.addSettings(command)
+	flags := command.Flags()
 	flags.StringSliceVar(&f.enable, "enable", nil, "turn on a `RULE`, a pack, or all (may repeat)")
 	flags.StringSliceVar(&f.disable, "disable", nil, "turn off a `RULE`, a pack, a family, or all (may repeat)")
 	flags.StringSliceVar(&f.severity, "severity", nil, "give a rule's findings a severity, as `RULE=LEVEL` (may repeat)")

@@ -80,7 +80,11 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(
 		newLintCommand(),
+		newVersionsCommand(),
+		newInitCommand(),
 		newBaselineCommand(),
+		newRulesCommand(),
+		newExplainCommand(),
 		newVersionCommand(),
 		newCompletionCommand(),
 	)

@@ -10,11 +10,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
-var (
-	kustomizationNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
-	manifestExtensions = []string{".yaml", ".yml", ".json"}
-)
-
 // Changes are the files that were added, edited or deleted.
 type Changes struct {
 	paths   map[string]bool
@@ -72,9 +67,15 @@ func (l *Linter) selection(tree *bundle.Tree) func(*bundle.Bundle) bool {
 		}
 		return touched[name]
 	}
+	var names []string
+	for path := range l.Changes.paths {
+		if name := l.Settings.Here.Rel(path); !l.Settings.Excluded(name) {
+			names = append(names, name)
+		}
+	}
 	affected := map[*bundle.Bundle]bool{}
 	for _, b := range tree.Bundles {
-		affected[b] = slices.ContainsFunc(b.Inputs, isTouched) || l.lostFile(b) || l.targetChanged(b)
+		affected[b] = slices.ContainsFunc(b.Inputs, isTouched) || slices.ContainsFunc(names, b.Reads) || l.targetChanged(b)
 	}
 	return func(b *bundle.Bundle) bool { return affected[b] }
 }
@@ -101,30 +102,4 @@ func (l *Linter) targetChanged(b *bundle.Bundle) bool {
 	return slices.ContainsFunc(slices.Concat(profile.ClusterPaths(), profile.Schemas.Strings()), func(name string) bool {
 		return l.Changes.touchesBelow(l.Settings.Here.Abs(name))
 	})
-}
-
-// lostFile reports whether a deleted file was part of a bundle that takes whatever its folder
-// holds. A kustomization names its files, so it still has a deleted one among its inputs.
-func (l *Linter) lostFile(b *bundle.Bundle) bool {
-	dir := workdir.Real(l.Settings.Here.Abs(b.Path))
-	return slices.ContainsFunc(l.Changes.deleted, func(path string) bool {
-		if !workdir.Dir(dir).Holds(path) || l.Settings.Excluded(l.Settings.Here.Rel(path)) {
-			return false
-		}
-		if b.Release != nil {
-			return true
-		}
-		for above := range workdir.Upward(filepath.Dir(path)) {
-			if above == dir || isRendered(above) {
-				return slices.Contains(manifestExtensions, filepath.Ext(path)) && !isRendered(above)
-			}
-		}
-		return false
-	})
-}
-
-// isRendered reports whether a folder holds a kustomization or a chart.
-func isRendered(dir string) bool {
-	has := func(name string) bool { return workdir.Exists(filepath.Join(dir, name)) }
-	return has("Chart.yaml") || slices.ContainsFunc(kustomizationNames, has)
 }

@@ -126,8 +126,11 @@ type NoManifestError struct {
 
 func (e *NoManifestError) Error() string {
 	message := "no manifest found in " + strings.Join(e.Paths, ", ")
-	if slices.ContainsFunc(e.Tree.Files, func(file bundle.File) bool { return !file.Used }) {
-		message += "; --verbose says what each file was taken for"
+	switch skipped := slices.DeleteFunc(slices.Clone(e.Tree.Files), func(file bundle.File) bool { return file.Used }); {
+	case len(skipped) == 1 && skipped[0].Reason != "":
+		return fmt.Sprintf("%s; %s was skipped: %s", message, skipped[0].Name, skipped[0].Reason)
+	case len(skipped) > 0:
+		return message + "; --verbose says what each file was taken for"
 	}
 	return message
 }
@@ -135,7 +138,7 @@ func (e *NoManifestError) Error() string {
 func (l *Linter) renderSettings(path string) bundle.Settings {
 	profile := l.Settings.For(path)
 	return bundle.Settings{
-		Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
+		Profile: profile.ID, Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
 		ReleaseName: profile.ReleaseName, ValueFiles: profile.Values.Strings(), SetValues: profile.Set,
 	}
 }

@@ -16,6 +16,7 @@ func (l *Linter) summarize(tree *bundle.Tree, selected func(*bundle.Bundle) bool
 	var profiles []*settings.Profile
 	for _, b := range tree.Bundles {
 		if !selected(b) {
+			summary.Unaffected++
 			continue
 		}
 		summary.Bundles, summary.Objects = summary.Bundles+1, summary.Objects+len(b.Objects)

@@ -61,19 +61,19 @@ func (s *Settings) CheckNames(rules []Rule) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.flags.Rules)) {
 		if !slices.Contains(names, name) {
-			return unknownName("rule or pack", name, names)
+			return UnknownName("rule or pack", name, names)
 		}
 	}
 	for _, file := range s.Files {
 		for _, name := range slices.Sorted(maps.Keys(file.ruleLines)) {
 			if !slices.Contains(names, name) {
-				return fmt.Errorf("%s:%d: %w", file.Name, file.ruleLines[name], unknownName("rule or pack", name, names))
+				return fmt.Errorf("%s:%d: %w", file.Name, file.ruleLines[name], UnknownName("rule or pack", name, names))
 			}
 		}
 		for _, exception := range file.Exceptions {
 			for _, name := range exception.Rules {
 				if !slices.Contains(ruleNames, name) {
-					return fmt.Errorf("%s:%d: %w", file.Name, exception.Line, unknownName("rule", name, ruleNames))
+					return fmt.Errorf("%s:%d: %w", file.Name, exception.Line, UnknownName("rule", name, ruleNames))
 				}
 			}
 		}
@@ -81,6 +81,7 @@ func (s *Settings) CheckNames(rules []Rule) error {
 	return nil
 }
 
-func unknownName(what, name string, names []string) error {
+// UnknownName returns the error for a name that is not among those of the rules or packs.
+func UnknownName(what, name string, names []string) error {
 	return fmt.Errorf("there is no %s called %q%s", what, name, cmp.Or(Hint(name, names), "; slipway rules lists them"))
 }

@@ -2,6 +2,7 @@ package settings
 
 import (
 	"encoding/json"
+	"io"
 	"reflect"
 )
 
@@ -24,13 +25,14 @@ type jsonSchema struct {
 	Additional any `json:"additionalProperties,omitempty"`
 }
 
-// JSONSchema returns the schema of a settings file, for editors.
-func JSONSchema() ([]byte, error) {
+// WriteJSONSchema writes the schema of a settings file, for editors.
+func WriteJSONSchema(w io.Writer) error {
 	schema := schemaOf(reflect.TypeFor[File]())
 	schema.Dialect, schema.Title = "http://json-schema.org/draft-07/schema#", "slipway settings"
 	schema.Properties["version"].Const = FormatVersion
-	text, err := json.MarshalIndent(schema, "", "  ")
-	return append(text, '\n'), err
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(schema)
 }
 
 func schemaOf(t reflect.Type) *jsonSchema {

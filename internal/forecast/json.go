@@ -1,0 +1,92 @@
+package forecast
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/slipway-lint/slipway/internal/report/escape"
+)
+
+const formatVersion = 1
+
+type jsonForecast struct {
+	Version  int           `json:"version"`
+	Releases []jsonRelease `json:"releases"`
+	Failures []jsonFailure `json:"failures"`
+	Summary  jsonSummary   `json:"summary"`
+}
+
+type jsonRelease struct {
+	KubeVersion string `json:"kubeVersion"`
+	Applies     bool   `json:"applies"`
+	Errors      int    `json:"errors"`
+	Warnings    int    `json:"warnings"`
+}
+
+type jsonFailure struct {
+	Object    *jsonObject `json:"object,omitempty"`
+	Bundles   []string    `json:"bundles"`
+	BreaksAt  string      `json:"breaksAt,omitempty"`
+	WorksFrom string      `json:"worksFrom,omitempty"`
+	Causes    []jsonCause `json:"causes"`
+}
+
+type jsonObject struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+}
+
+type jsonCause struct {
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy,omitempty"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Field   string `json:"field,omitempty"`
+}
+
+type jsonSummary struct {
+	Bundles    int `json:"bundles"`
+	Objects    int `json:"objects"`
+	Unchecked  int `json:"unchecked"`
+	Incomplete int `json:"incomplete"`
+}
+
+// WriteJSON writes the forecast for programs.
+func (f *Forecast) WriteJSON(w io.Writer) error {
+	whole := jsonForecast{
+		Version: formatVersion, Failures: []jsonFailure{},
+		Summary: jsonSummary{f.Summary.Bundles, f.Summary.Objects, f.Summary.Unchecked, f.Summary.Incomplete},
+	}
+	for _, release := range f.Releases {
+		whole.Releases = append(whole.Releases, jsonRelease{release.Version.String(), release.Errors == 0, release.Errors, release.Warnings})
+	}
+	for _, failure := range f.Failures {
+		whole.Failures = append(whole.Failures, failure.asJSON())
+	}
+	text, err := json.MarshalIndent(whole, "", "  ")
+	if err == nil {
+		_, err = fmt.Fprintf(w, "%s\n", escape.JSON(string(text)))
+	}
+	return err
+}
+
+func (f Failure) asJSON() jsonFailure {
+	failure := jsonFailure{Bundles: f.Bundles}
+	if first := f.Findings[0]; first.Object != nil {
+		failure.Object = &jsonObject{first.Object.APIVersion(), first.Object.Kind(), first.Namespace, first.Object.Name()}
+	}
+	if f.Breaks() {
+		failure.BreaksAt = f.From.String()
+	}
+	if f.Recovers() {
+		failure.WorksFrom = (f.To + 1).String()
+	}
+	for _, found := range f.Findings {
+		failure.Causes = append(failure.Causes, jsonCause{found.Rule, found.Message, found.Remedy, found.At.File, found.At.Line, found.Field.String()})
+	}
+	return failure
+}
