@@ -126,43 +126,7 @@ func (l *loader) finish(bundles []*Bundle) {
 		if uses[b.Name]++; uses[b.Name] > 1 {
 			b.Name = fmt.Sprintf("%s (%d)", b.Name, uses[b.Name])
 		}
-		b.names = l.names
-		inputs := make([]string, 0, len(b.Inputs))
-		for _, input := range b.Inputs {
-			if _, isOverlaid := l.Overlay[input]; !isOverlaid {
-				input = l.names.Of(input)
-			}
-			// A change to a linked file shows under the name of its target.
-			inputs = append(inputs, input)
-			if target := l.names.Real(input); target != l.names.Absolute(input) {
-				inputs = append(inputs, l.names.Of(target))
-			}
-		}
-		slices.Sort(inputs)
-		b.Inputs = slices.Compact(inputs)
-	}
-}
-
-// fence keeps a bundle of loose files from taking a deletion in another's folder for its own.
-func (l *loader) fence(plain, all []*Bundle) {
-	var owned []string
-	for _, b := range all {
-		owned = append(owned, l.names.Absolute(b.Path))
-	}
-	for _, r := range l.catalog.recipes {
-		if r != nil {
-			owned = append(owned, l.names.Absolute(r.dir))
-		}
-	}
-	for _, b := range plain {
-		if len(b.gathers) == 0 || b.Release != nil {
-			continue
-		}
-		for _, dir := range owned {
-			if dir != b.gathers[0] && walk.Within(dir, b.gathers[0]) {
-				b.leaves = append(b.leaves, dir)
-			}
-		}
+		l.track(b)
 	}
 }
 

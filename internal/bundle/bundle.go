@@ -2,9 +2,6 @@
 package bundle
 
 import (
-	"os"
-	"slices"
-
 	"github.com/slipway-lint/slipway/internal/bundle/render"
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -59,20 +56,8 @@ type Bundle struct {
 	// below them that belong to other bundles. Both are absolute.
 	gathers, leaves []string
 	names           *walk.Names
-}
-
-// Reads reports whether a change to the named file, its deletion included, may change the bundle.
-func (b *Bundle) Reads(name string) bool {
-	if _, found := slices.BinarySearch(b.Inputs, name); found || b.names == nil {
-		return found
-	}
-	// A file that was added is among the inputs. One that was deleted or emptied no longer is.
-	holds := func(dir string) bool { return walk.Within(b.names.Absolute(name), dir) }
-	if !slices.ContainsFunc(b.gathers, holds) || slices.ContainsFunc(b.leaves, holds) {
-		return false
-	}
-	info, err := os.Stat(name)
-	return (err != nil || info.Size() == 0) && (b.Release != nil || hasManifestExtension(name))
+	// objectFiles returns the files that its objects are written in.
+	objectFiles func() map[string]bool
 }
 
 // Release is the Helm release of a chart.

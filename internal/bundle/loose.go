@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
+	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // group is loose files that are applied together.
@@ -18,6 +19,11 @@ type group struct {
 }
 
 type identity struct{ group, kind, namespace, name string }
+
+func identityOf(object *manifest.Object) identity {
+	group, _ := path.Split(object.APIVersion())
+	return identity{group, object.Kind(), object.Namespace(), object.Name()}
+}
 
 // asideFolders hold what is not installed with the manifests around them.
 var asideFolders = []string{
@@ -106,14 +112,15 @@ func (s *splitter) split(dir string, units []*unit, isAside bool) *group {
 	return rest.absorb(s.setRivalsApart(rest, children))
 }
 
-func (s *splitter) below(dir, name string) string {
+// below returns the part of a name under dir.
+func (l *loader) below(dir, name string) string {
 	if rest, ok := strings.CutPrefix(name, dir+"/"); ok {
 		return rest
 	}
-	if dir == "." {
+	if dir == "." && name != dir {
 		return name
 	}
-	return walk.Below(s.names.Absolute(dir), s.names.Absolute(name))
+	return walk.Below(l.names.Absolute(dir), l.names.Absolute(name))
 }
 
 func (s *splitter) isInsideNamedRoot(dir string) bool {
@@ -156,7 +163,7 @@ func (g *group) identities() map[identity]bool {
 		for _, u := range g.units {
 			for _, object := range u.Objects {
 				if object.Name() != "" && object.Kind() != "Namespace" {
-					g.defines[identity{path.Dir(object.APIVersion()), object.Kind(), object.Namespace(), object.Name()}] = true
+					g.defines[identityOf(object)] = true
 				}
 			}
 		}

@@ -161,12 +161,11 @@ func (l *loader) reasonToSkip(name string, isDir bool) string {
 		return ""
 	}
 	switch path.Base(name) {
+	// The vendored store is a folder called vendor too.
 	case "vendor", "node_modules", ".terraform", ".venv":
 		return "it holds the files of other projects"
 	case "testdata":
 		return "it holds the inputs of tests, which may be broken on purpose"
-	case ".slipway":
-		return "it holds the vendored bases and charts"
 	}
 	return ""
 }

@@ -127,7 +127,7 @@ func (l *loader) chartAbove(p *place) *recipe {
 		return &recipe{dir: p.name, file: p.name, isChart: true}
 	}
 	for _, dir := range l.above(p) {
-		if first, _, _ := strings.Cut(walk.Below(dir, p.name), "/"); first == "templates" || strings.HasPrefix(first, "values") {
+		if first, _, _ := strings.Cut(l.below(dir, p.name), "/"); first == "templates" || strings.HasPrefix(first, "values") {
 			if chart := l.catalog.chart(dir); chart != nil {
 				return chart
 			}

@@ -144,3 +144,14 @@ func WithPlaceholdersUnknown(object *manifest.Object) *manifest.Object {
 		return nil, Kept
 	})
 }
+
+// WithTemplateTextUnknown returns an object of a chart with each field left unjudged that holds a
+// variable or a parameter of the declaration, which was passed on for want of its value.
+func WithTemplateTextUnknown(object *manifest.Object) *manifest.Object {
+	return Rewrite(object, func(_ manifest.Path, text string, _ bool) (any, Change) {
+		if strings.Contains(text, "${") || strings.Contains(text, "{{") || strings.Contains(text, "$ARGOCD_") {
+			return nil, Unknown
+		}
+		return nil, Kept
+	})
+}

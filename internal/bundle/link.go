@@ -1,0 +1,131 @@
+package bundle
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+
+	"github.com/slipway-lint/slipway/internal/bundle/declared"
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
+
+// link makes bundles of the declared nodes, and ties each to its parent and to what it waits for.
+func (l *loader) link(nodes []*syncNode) []*Bundle {
+	type name struct {
+		tool declared.Tool
+		name string
+	}
+	bundles := make([]*Bundle, len(nodes))
+	byName, sharing := map[name][]*syncNode{}, map[string]int{}
+	for i, node := range nodes {
+		node.bundle = l.declaredBundle(node)
+		bundles[i] = node.bundle
+		key := name{node.Tool, node.Object.Name()}
+		byName[key] = append(byName[key], node)
+		sharing[node.bundle.Name]++
+	}
+	for _, node := range nodes {
+		if node.ownFolder() != "" && sharing[node.bundle.Name] > 1 {
+			node.bundle.Name = fmt.Sprintf("%s (%s)", node.bundle.Name, node.title())
+		}
+		for _, wanted := range node.DependsOn {
+			dependency := Dependency{Namespace: wanted.Namespace, Name: wanted.Name, Field: wanted.Field}
+			dependency.Bundle = nearest(node, wanted.Namespace, byName[name{node.Tool, wanted.Name}])
+			node.bundle.Sync.DependsOn = append(node.bundle.Sync.DependsOn, dependency)
+		}
+	}
+	return bundles
+}
+
+// nearest picks the declaration of the same cluster, where a tree has several of one name.
+func nearest(from *syncNode, namespace string, candidates []*syncNode) *Bundle {
+	var best *Bundle
+	bestRank := -1
+	for _, candidate := range candidates {
+		if namespace != "" && candidate.namespace != "" && candidate.namespace != namespace {
+			continue
+		}
+		if rank := declared.Nearness(from.entry.real, candidate.entry.real); rank > bestRank {
+			best, bestRank = candidate.bundle, rank
+		}
+	}
+	return best
+}
+
+// ownFolder returns the first folder of the tree that the node renders, or "".
+func (n *syncNode) ownFolder() string {
+	for _, t := range n.targets {
+		if t.dir != "" && t.Remote == nil {
+			return t.dir
+		}
+	}
+	return ""
+}
+
+// path returns where the node's settings are looked up: its folder, or else where it is declared.
+func (n *syncNode) path() string {
+	switch {
+	case n.ownFolder() != "":
+		return n.ownFolder()
+	case n.parent != nil:
+		return n.parent.path()
+	}
+	return n.entry.name
+}
+
+func (n *syncNode) title() string {
+	return n.Object.Kind() + " " + path.Join(n.namespace, n.Object.Name())
+}
+
+func (l *loader) declaredBundle(node *syncNode) *Bundle {
+	b := &Bundle{
+		Name: cmp.Or(node.ownFolder(), node.title()), Path: node.path(), Stage: node.entry.place.stage,
+		Applier: node.applier(), Release: node.release, Result: node.Result,
+		Namespace: cmp.Or(node.Namespace, defaultNamespace), NamespaceGuessed: node.Namespace == "",
+		CreatesNamespace: node.CreatesNamespace || node.Tool == declared.HelmRelease && node.Namespace == "",
+		Sync: &Sync{
+			Declaration: node.Object, Parent: node.entry.bundle, Waits: node.Waits, Force: node.Force,
+			ServerSide: node.ServerSide, SkipDryRun: node.SkipDryRun, Replace: node.Replace,
+		},
+	}
+	if node.parent != nil {
+		b.Sync.Parent = node.parent.bundle
+	}
+	for _, t := range node.targets {
+		if t.dir != "" && (t.recipe == nil || t.recipe.isChart) {
+			b.gathers = append(b.gathers, l.names.Absolute(t.dir))
+		}
+	}
+	b.Inputs = append(append(b.Inputs, node.consulted...), filesOf(node.written)...)
+	for _, object := range node.sight.Consulted {
+		b.Inputs = append(b.Inputs, filesOf(object)...)
+	}
+	return b
+}
+
+func (n *syncNode) applier() Applier {
+	switch {
+	case n.Tool == declared.FluxKustomization:
+		return Flux
+	case n.Tool == declared.Application:
+		return ArgoCD
+	case n.Sources[0].Helm.Request.Helm3:
+		return Helm3
+	}
+	return Helm
+}
+
+// filesOf returns the files that an object is written in, those that generate its data included.
+func filesOf(object *manifest.Object) []string {
+	fields := []manifest.Path{nil}
+	for _, key := range object.Get("data").Keys() {
+		fields = append(fields, manifest.NewPath("data").Key(key))
+	}
+	var files []string
+	for _, field := range fields {
+		if file := object.Locate(field).Key.File; file != "" {
+			files = append(files, file)
+		}
+	}
+	return files
+}
