@@ -1,6 +1,10 @@
-// Package cluster models what a cluster holds, what each object needs and provides, and the
-// admission that a request passes through.
+// Package cluster models what a cluster holds, and what each object needs and provides.
 package cluster
+
+import (
+	"path"
+	"slices"
+)
 
 // Assumed is what the user says the cluster has, without showing it. Names may hold * and ?.
 type Assumed struct {
@@ -8,4 +12,23 @@ type Assumed struct {
 	APIGroups  []string
 	// Objects maps a kind, such as Secret, to "name" or "namespace/name".
 	Objects map[string][]string
+}
+
+// Holds reports whether the object is assumed to be there.
+func (a Assumed) Holds(id ID) bool {
+	if id.Kind == KindNamespace && matchesAny(a.Namespaces, id.Name) {
+		return true
+	}
+	patterns := a.Objects[id.Kind]
+	return len(patterns) > 0 && (matchesAny(patterns, id.Name) || matchesAny(patterns, id.Namespace+"/"+id.Name))
+}
+
+// Serves reports whether an API group is assumed to be there.
+func (a Assumed) Serves(group string) bool { return matchesAny(a.APIGroups, group) }
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(pattern, name)
+		return matched
+	})
 }

@@ -1,0 +1,136 @@
+package cluster
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Supply is one way that an object comes to exist.
+type Supply struct {
+	Item *Item
+	// Made is set when the object is not the item itself, but made because of it.
+	Made *Provision
+}
+
+// Index finds items without a scan.
+type Index struct {
+	Items []*Item
+
+	supplies     map[ID][]Supply
+	hasWildcards bool
+	kinds        map[ID][]*Item
+	pods         map[podLabel][]*Item
+	workloads    map[string][]*Item
+	custom       map[string][]*Item
+	bindings     map[subject][]*Item
+}
+
+type podLabel struct{ namespace, key, value string }
+
+// NewIndex indexes items, which keep their order in every answer.
+func NewIndex(items []*Item) *Index {
+	index := &Index{
+		Items: items, supplies: make(map[ID][]Supply, len(items)), kinds: map[ID][]*Item{},
+		pods: map[podLabel][]*Item{}, workloads: map[string][]*Item{}, custom: map[string][]*Item{},
+		bindings: map[subject][]*Item{},
+	}
+	for _, item := range items {
+		index.add(item)
+	}
+	return index
+}
+
+func (x *Index) add(item *Item) {
+	x.supply(item.knownID(), Supply{Item: item})
+	for _, provision := range Provisions(item) {
+		x.supply(provision.ID, Supply{Item: item, Made: &provision})
+	}
+	kind := ID{Group: item.Group, Kind: item.Kind, Namespace: item.Namespace}
+	x.kinds[kind] = append(x.kinds[kind], item)
+	if item.Custom {
+		x.custom[item.Namespace] = append(x.custom[item.Namespace], item)
+	}
+	if item.Pods != nil {
+		x.workloads[item.Namespace] = append(x.workloads[item.Namespace], item)
+		for key, value := range item.Pods.Labels {
+			label := podLabel{item.Namespace, key, value}
+			x.pods[label] = append(x.pods[label], item)
+		}
+	}
+	for _, bound := range subjectsOf(item) {
+		x.bindings[bound] = append(x.bindings[bound], item)
+	}
+}
+
+func (x *Index) supply(id ID, supply Supply) {
+	x.supplies[id] = append(x.supplies[id], supply)
+	x.hasWildcards = x.hasWildcards || id.Name == anyName || id.Namespace == anyName
+}
+
+// knownID leaves open the parts of the item's ID that cannot be known offline.
+func (i *Item) knownID() ID {
+	id := i.ID
+	if len(i.Object.Unresolved) > 0 {
+		if !i.Knows(i.Object.Get("metadata", "name")) {
+			id.Name = anyName
+		}
+		if id.Namespace != "" && !i.Knows(i.Object.Get("metadata", "namespace")) {
+			id.Namespace = anyName
+		}
+	}
+	return id
+}
+
+// Supplies returns the ways that an object comes to exist.
+func (x *Index) Supplies(id ID) []Supply {
+	if !x.hasWildcards {
+		return x.supplies[id]
+	}
+	everywhere, unnamed := id, id
+	everywhere.Namespace, unnamed.Name = anyName, anyName
+	return slices.Concat(x.supplies[id], x.supplies[everywhere], x.supplies[unnamed])
+}
+
+// Last returns the last item with an ID, or nil.
+func (x *Index) Last(id ID) *Item {
+	for _, supply := range slices.Backward(x.supplies[id]) {
+		if supply.Made == nil {
+			return supply.Item
+		}
+	}
+	return nil
+}
+
+// OfKind returns the items of a kind in a namespace.
+func (x *Index) OfKind(kind schema.GroupKind, namespace string) []*Item {
+	return x.kinds[ID{Group: kind.Group, Kind: kind.Kind, Namespace: namespace}]
+}
+
+// Workloads returns the items that make pods in a namespace.
+func (x *Index) Workloads(namespace string) []*Item { return x.workloads[namespace] }
+
+// CustomResources returns those in a namespace.
+func (x *Index) CustomResources(namespace string) []*Item { return x.custom[namespace] }
+
+// Labelled returns the workloads of a namespace whose pods have a label.
+func (x *Index) Labelled(namespace, key, value string) []*Item {
+	return x.pods[podLabel{namespace, key, value}]
+}
+
+// Selected returns the workloads of a namespace whose pods have every label of a selector.
+func (x *Index) Selected(namespace string, selector map[string]string) []*Item {
+	candidates := x.workloads[namespace]
+	for key, value := range selector {
+		if labelled := x.Labelled(namespace, key, value); len(labelled) < len(candidates) && !slices.Contains(controllerLabels, key) {
+			candidates = labelled
+		}
+	}
+	var selected []*Item
+	for _, item := range candidates {
+		if len(item.Lacks(selector)) == 0 {
+			selected = append(selected, item)
+		}
+	}
+	return selected
+}
