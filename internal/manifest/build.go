@@ -183,7 +183,7 @@ func (b *builder) refuseKey(key int32) {
 		b.refuse(key-1, "{{ opens a mapping whose key is a mapping, which JSON cannot hold", templateRemedy)
 	case b.tree.isCollection(b.tree.follow(key)):
 		b.refuse(key, "this key is a mapping or a list, which JSON cannot hold", "Put the key in quotes.")
-	case b.dialect == Kustomize && (len(b.fields) == 1 || b.inTextAnnotations()):
+	case b.dialect == Kustomize && (b.depth == 1 || b.inTextAnnotations()):
 		// kustomize reads these keys as text.
 	default:
 		b.refuse(key, fmt.Sprintf("the unquoted key %s is not read as a string", quote(text)), "Put the key in quotes.")

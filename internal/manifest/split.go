@@ -136,6 +136,9 @@ func jsonFault(text string) *fault {
 	if errors.As(json.NewDecoder(strings.NewReader(text)).Decode(&anyJSON{}), &syntax) {
 		f.message, f.start = "this is not valid JSON: "+syntax.Error(), max(0, int(syntax.Offset)-1)
 	}
+	if strings.Contains(f.message, "exceeded max depth") {
+		return tooDeep(f.start)
+	}
 	if strings.HasPrefix(strings.TrimSpace(text), separator) {
 		f.message, f.remedy = "--- follows JSON objects that have none between them", "Put --- between all the objects, or between none."
 	}

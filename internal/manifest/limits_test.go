@@ -1,0 +1,71 @@
+package manifest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+func nested(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
+
+// aliasPyramid expands to width to the power of height copies of leaf.
+func aliasPyramid(leaf string, width, height int) string {
+	text := "a0: &a0 " + leaf + "\n"
+	for i := range height {
+		text += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), width))
+	}
+	return text
+}
+
+func TestLimits(t *testing.T) {
+	for name, test := range map[string]struct{ text, mentions string }{
+		"nesting":              {"a: " + nested(maxDepth), "nesting limit"},
+		"nesting in JSON":      {`{"a": ` + nested(maxDepth) + "}", "nesting limit"},
+		"nesting after a tag":  {"a: !!seq " + nested(2*maxDepth), "nesting limit"},
+		"nesting past library": {"a: !!seq " + nested(20_000), "nesting limit"},
+		"deep third JSON":      {"{}{}" + nested(20_000), "nesting limit"},
+		"alias values":         {aliasPyramid("x", 10, 9), "1000000 values"},
+		"alias bytes":          {aliasPyramid(strings.Repeat("x", 1<<16), 10, 4), "32 MiB"},
+		"aliases for kubectl":  {aliasPyramid("x", 10, 5), "alias expansion limit"},
+		"values":               {"[" + strings.Repeat("~,", maxValues+1) + "]", "keys and values"},
+		"documents":            {strings.Repeat("~\n---\n", maxObjects+1), "200000 objects"},
+		"items":                {"apiVersion: v1\nkind: PodList\nitems: [" + strings.Repeat("{},", maxObjects) + "]", "200000 objects"},
+		"unusual syntax":       {"!!seq [" + strings.Repeat("~,", maxUnusualMarks) + "]", "unusual syntax"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			file := Read("app.yaml", []byte(test.text), Kubectl)
+			if len(file.Problems) == 0 {
+				t.Fatal("no problem")
+			}
+			if last := file.Problems[len(file.Problems)-1]; last.Rule != RuleLimitExceeded || !last.Refused || !strings.Contains(last.Message, test.mentions) {
+				t.Errorf("got %+v", last)
+			}
+		})
+	}
+}
+
+func TestNestingUpToTheLimitIsRead(t *testing.T) {
+	if got := summary(Read("app.yaml", []byte(configMap+"x: "+nested(maxDepth-1)), Kubectl)); got != "a" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestManyWarningsHideNoError(t *testing.T) {
+	text := strings.Repeat(configMap+"kind: Secret\n---\n", maxProblems+5) + "a: b: c\n"
+	if problems := Read("app.yaml", []byte(text), Kubectl).Problems; len(problems) != maxProblems+1 || !problems[maxProblems].Refused {
+		t.Errorf("got %d problems", len(problems))
+	}
+}
+
+func TestUnreadable(t *testing.T) {
+	for cause, want := range map[error]string{
+		source.ErrTooLarge: "!limit-exceeded:1", source.ErrPipe: "!unreadable-file:1", source.ErrOutside: "unreadable-file:1",
+	} {
+		problem := Unreadable("app.yaml", cause)
+		if got := summary(&File{Problems: []Problem{problem}}); got != want || !strings.Contains(problem.Message, cause.Error()) {
+			t.Errorf("%v: got %+v", cause, problem)
+		}
+	}
+}
