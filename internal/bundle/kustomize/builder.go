@@ -1,12 +1,20 @@
 // Package kustomize builds kustomizations offline, and traces each field to the line that set it.
+//
+// A build first walks the kustomizations into a plan: one step for each entry, in the order that
+// kustomize runs them, with every reference resolved and read. The library then builds a copy of
+// that plan, in a worker, from files in memory. It sees no path or URL that the input wrote.
 package kustomize
 
 import (
 	"context"
+	"slices"
 
+	"github.com/slipway-lint/slipway/internal/bundle/helm"
 	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/manifest"
-	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/vendored"
+	"github.com/slipway-lint/slipway/internal/worker"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -15,6 +23,7 @@ type Request struct {
 	// Dir holds the kustomization.
 	Dir string
 	// Resources stand in for the kustomization of a Dir that has none, as Flux generates one.
+	// They are named as Dir is, from the working directory.
 	Resources []string
 	// Overlay is laid over the kustomization. It may be nil.
 	Overlay *Overlay
@@ -32,28 +41,39 @@ type Overlay struct {
 	Fields map[string]manifest.Path
 }
 
-// References are what one kustomization names. Remote ones are left out.
-type References struct {
-	// File is the kustomization itself.
-	File        string
-	IsComponent bool
-	// Dirs are its bases, components and charts.
-	Dirs []string
-	// Files are its resources, patches, generator inputs and settings.
-	Files []string
+// Builder builds the kustomizations of one run. It is safe for concurrent use.
+type Builder struct {
+	tree     *tree
+	vendored *vendored.Store
+	charts   *helm.Renderer
+	job      worker.Job[job, jobResult]
 }
 
-// Scan reads the kustomization in dir without building it, and reports whether there is one.
-func Scan(*source.Files, string) (References, bool) { return References{}, false }
-
-// Builder builds the kustomizations of one run. It is safe for concurrent use.
-type Builder struct{ environment render.Environment }
-
 // NewBuilder returns a builder, which must be closed.
-func NewBuilder(environment render.Environment) *Builder { return &Builder{environment} }
+func NewBuilder(environment render.Environment) *Builder {
+	return &Builder{
+		tree:     &tree{files: environment.Files, cache: cache.Open(environment.CacheDir)},
+		vendored: environment.Vendored,
+		charts:   helm.NewRenderer(environment),
+		job:      buildJob,
+	}
+}
 
-// Build renders one kustomization. One that does not build gives a finding.
-func (b *Builder) Build(context.Context, Request) render.Result { return render.Result{} }
+// Build renders one kustomization. One that does not build gives a finding, and those of its
+// objects that the fault does not touch.
+func (b *Builder) Build(ctx context.Context, request Request) render.Result {
+	p := b.newPlan(ctx, request)
+	if root := p.addRoot(); root != nil {
+		p.result.Objects = p.assemble(p.outcome(root))
+	}
+	slices.Sort(p.result.Inputs)
+	p.result.Inputs = slices.Compact(p.result.Inputs)
+	return p.result
+}
 
 // Close frees what the builder holds. The origins of its objects still work.
-func (b *Builder) Close() {}
+func (b *Builder) Close() {
+	b.charts.Close()
+	b.tree.cache.Trim()
+	worker.StopIdle()
+}
