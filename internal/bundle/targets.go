@@ -38,6 +38,10 @@ func (r *repositories) resolve(ctx context.Context, p *place, object *manifest.O
 		t.known.Remotes = append(t.known.Remotes, *source.Remote)
 		if t.dir, found = r.vendored.Find(*source.Remote); found {
 			t.dir = r.names.Of(t.dir)
+		} else if damage := r.vendored.Damage(*source.Remote); damage != "" {
+			warning := skipped(object, source.Field, damage)
+			warning.Severity, warning.Remedy = finding.Warning, "Run slipway vendor to fetch it again."
+			t.note(object, warning)
 		}
 	case source.Format != declared.Opaque:
 		if top, t.dir, found = r.find(p, source.Repository, source.Path); !found {

@@ -120,6 +120,7 @@ func (a application) helm(spec manifest.Value) declared.Helm {
 			ReleaseName: cmp.Or(declared.KnownText(a.Object, spec.Get("releaseName")), declared.KnownText(a.Object, a.Get("metadata", "name"))),
 			Namespace:   cmp.Or(declared.KnownText(a.Object, spec.Get("namespace")), a.namespace()),
 			Helm3:       true, APIVersions: spec.Get("apiVersions").Texts(), Values: values,
+			Declaration: a.Object, ValuesField: spec.Get("valuesObject").Path(),
 			ValuesUnknown: !parsed || !declared.IsKnown(a.Object, spec) || spec.Get("fileParameters").Exists(),
 		},
 		SkipsMissingFiles: spec.Get("ignoreMissingValueFiles").Bool(), SkipsCRDs: spec.Get("skipCrds").Bool(),

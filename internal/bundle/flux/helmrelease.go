@@ -103,7 +103,10 @@ func remoteChart(url, name, version string) declared.Source {
 
 // values never reads a Secret, since what a chart makes of a value may be quoted in a finding.
 func (r reader) values() helm.Request {
-	request := helm.Request{ValuesUnknown: !declared.IsKnown(r.object, r.spec.Get("values"))}
+	request := helm.Request{
+		Declaration: r.object, ValuesField: r.spec.Get("values").Path(),
+		ValuesUnknown: !declared.IsKnown(r.object, r.spec.Get("values")),
+	}
 	for _, from := range r.spec.Get("valuesFrom").Items() {
 		text, known := r.configValue(from)
 		if target := from.Get("targetPath").Text(); known && target != "" {
