@@ -79,7 +79,7 @@ func (c *catalog) readKustomization(dir string) *recipe {
 		found.dirs = append(found.dirs, c.names.Of(name))
 	}
 	isResource := map[string]bool{}
-	for _, name := range references.Files {
+	for _, name := range references.Resources {
 		isResource[name] = true
 	}
 	for _, name := range references.Files {

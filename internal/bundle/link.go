@@ -16,18 +16,16 @@ func (l *loader) link(nodes []*syncNode) []*Bundle {
 		name string
 	}
 	bundles := make([]*Bundle, len(nodes))
-	byName, sharing := map[name][]*syncNode{}, map[string]int{}
+	byName := map[name][]*syncNode{}
 	for i, node := range nodes {
 		node.bundle = l.declaredBundle(node)
 		bundles[i] = node.bundle
 		key := name{node.Tool, node.Object.Name()}
 		byName[key] = append(byName[key], node)
-		sharing[node.bundle.Name]++
 	}
+	qualify(nodes, (*syncNode).cluster)
+	qualify(nodes, (*syncNode).title)
 	for _, node := range nodes {
-		if node.ownFolder() != "" && sharing[node.bundle.Name] > 1 {
-			node.bundle.Name = fmt.Sprintf("%s (%s)", node.bundle.Name, node.title())
-		}
 		for _, wanted := range node.DependsOn {
 			dependency := Dependency{Namespace: wanted.Namespace, Name: wanted.Name, Field: wanted.Field}
 			dependency.Bundle = nearest(node, wanted.Namespace, byName[name{node.Tool, wanted.Name}])
@@ -35,6 +33,32 @@ func (l *loader) link(nodes []*syncNode) []*Bundle {
 		}
 	}
 	return bundles
+}
+
+// qualify adds a detail to the bundles that share a name, where it tells some of them apart.
+func qualify(nodes []*syncNode, detail func(*syncNode) string) {
+	first, differs := map[string]string{}, map[string]bool{}
+	for _, node := range nodes {
+		name := node.bundle.Name
+		first[name] = cmp.Or(first[name], detail(node))
+		differs[name] = differs[name] || first[name] != detail(node)
+	}
+	for _, node := range nodes {
+		if differs[node.bundle.Name] {
+			node.bundle.Name = fmt.Sprintf("%s (%s)", node.bundle.Name, detail(node))
+		}
+	}
+}
+
+// cluster names the folder that leads to the node.
+func (n *syncNode) cluster() string {
+	switch {
+	case n.parent != nil:
+		return n.parent.cluster()
+	case n.entry.bundle == nil:
+		return "from " + n.path()
+	}
+	return "from " + path.Dir(n.entry.start().File)
 }
 
 // nearest picks the declaration of the same cluster, where a tree has several of one name.

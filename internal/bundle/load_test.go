@@ -242,7 +242,7 @@ func TestLimits(t *testing.T) {
 		want   string
 	}{
 		{"objects", limits{objects: 1}, []string{"a.yaml", configMap("a"), "b.yaml", configMap("b"), "c.yaml", configMap("c")}, "b.yaml limit of 1 objects"},
-		{"declared", limits{objects: 99, declared: 1, nesting: 9}, chain, "b/ks.yaml limit of 1 declared bundles"},
+		{"declared", limits{objects: 99, declared: 1, nesting: 9}, chain, "c/ks.yaml limit of 1 declared bundles"},
 		{"nesting", limits{objects: 99, declared: 9, nesting: 2}, chain, "c/ks.yaml limit of 2 levels"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

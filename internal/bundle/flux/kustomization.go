@@ -102,6 +102,9 @@ func withCommonMetadata(object, declaration *manifest.Object) *manifest.Object {
 
 type commonOrigin struct{ object, declaration *manifest.Object }
 
+// Unwrap returns the origin of the object as it was built.
+func (o commonOrigin) Unwrap() manifest.Origin { return o.object.Origin }
+
 // topLayer is above any patch, since Flux sets the common metadata last.
 const topLayer = 1 << 20
 

@@ -129,6 +129,9 @@ func (o computedOrigin) Locate(path manifest.Path) manifest.Place {
 	return place
 }
 
+// Unwrap returns the origin of the object as it was written.
+func (o computedOrigin) Unwrap() manifest.Origin { return o.written.Origin }
+
 var placeholder = regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`)
 
 // WithPlaceholdersUnknown returns the object with each field that holds a ${VARIABLE} left unjudged.
