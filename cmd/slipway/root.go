@@ -83,6 +83,7 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 		newVersionsCommand(),
 		newInitCommand(),
 		newBaselineCommand(),
+		newVendorCommand(),
 		newRulesCommand(),
 		newExplainCommand(),
 		newVersionCommand(),

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/vendored"
+	"github.com/slipway-lint/slipway/internal/vendored/fetch"
+	"github.com/slipway-lint/slipway/internal/workdir"
+)
+
+type vendorOptions struct {
+	inputFlags
+	update, prune bool
+}
+
+func newVendorCommand() *cobra.Command {
+	options := vendorOptions{inputFlags: inputFlags{noBaseline: true}}
+	command := &cobra.Command{
+		Use:   "vendor [flags] [PATH...]",
+		Short: "Fetch remote bases and charts, so that lint can read them offline",
+		Long: "Fetch the remote bases, files and charts that the manifests under each PATH name into " + vendored.Dir + ",\n" +
+			"and pin their digests in " + vendored.LockFile + ". This is the only command that uses the network.\n\n" +
+			"Exit status: 0 all sources are vendored; 2 one could not be fetched, or the run failed.",
+		Example: `  slipway vendor
+  slipway vendor --update overlays/prod`,
+		RunE: options.run,
+	}
+	command.Flags().BoolVar(&options.update, "update", false, "resolve branches, tags and version ranges anew, and rewrite their pins")
+	command.Flags().BoolVar(&options.prune, "prune", false, "remove the vendored sources that nothing under the PATHs names")
+	options.addVersion(command)
+	options.addInput(command)
+	options.addSettings(command)
+	return command
+}
+
+func (o *vendorOptions) run(command *cobra.Command, args []string) error {
+	linter, err := o.linter(command, args)
+	if err != nil {
+		return err
+	}
+	var sources int
+	var printErr error
+	request := fetch.Request{
+		Root: storeRoot(linter), Update: o.update, Prune: o.prune, Limits: fetch.DefaultLimits(),
+		Remotes: func(ctx context.Context) ([]vendored.Remote, error) { return remotesOf(ctx, linter) },
+		Done: func(outcome fetch.Outcome) {
+			sources++
+			printErr = firstError(printErr, printOutcome(command, outcome))
+		},
+	}
+	err = uninterrupted(command.Context(), func() error { return fetch.Sync(command.Context(), request) })
+	if err == nil && sources == 0 {
+		return printLine(command, "The manifests name no remote source.")
+	}
+	return firstError(err, printErr)
+}
+
+// storeRoot is where lint looks: the repository of the first PATH, or else the working directory.
+func storeRoot(linter *lint.Linter) string {
+	here := linter.Settings.Here
+	if root, ok := workdir.Repository(here.Abs(linter.Paths[0])); ok {
+		return here.Rel(string(root))
+	}
+	return "."
+}
+
+func remotesOf(ctx context.Context, linter *lint.Linter) ([]vendored.Remote, error) {
+	tree, err := linter.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var remotes []vendored.Remote
+	for _, found := range tree.Bundles {
+		remotes = append(remotes, found.Remotes...)
+	}
+	return remotes, nil
+}
+
+func printOutcome(command *cobra.Command, outcome fetch.Outcome) error {
+	entry := outcome.Entry
+	if outcome.Action == fetch.Failed {
+		say(command, "cannot fetch %s: %s", entry.Remote, outcome.Reason)
+		return nil
+	}
+	line := fmt.Sprintf("%-9s %s", outcome.Action, entry.Remote)
+	if entry.Resolved != "" && entry.Resolved != entry.Ref {
+		line += " (" + entry.Resolved + ")"
+	}
+	return printLine(command, "%s", escape.Terminal(line))
+}
