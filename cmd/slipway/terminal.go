@@ -38,14 +38,14 @@ func wantsColor(choice string, w io.Writer) bool {
 func withProgress[T any](command *cobra.Command, linter *lint.Linter, work func(context.Context) (T, error)) (T, error) {
 	if isTerminal(command.ErrOrStderr()) {
 		var stop func()
-		linter.Progress, stop = showProgress(command.Context(), command.ErrOrStderr(), progressDelay)
+		linter.Progress, stop = showProgress(command.Context(), command.ErrOrStderr())
 		defer stop()
 	}
 	return work(command.Context())
 }
 
-// showProgress keeps one line up to date from delay on. The line is gone when stop returns or ctx ends.
-func showProgress(ctx context.Context, w io.Writer, delay time.Duration) (update func(string), stop func()) {
+// showProgress keeps one line up to date once the run has lasted. The line is gone when stop returns or ctx ends.
+func showProgress(ctx context.Context, w io.Writer) (update func(string), stop func()) {
 	var activity atomic.Pointer[string]
 	activity.Store(new("starting"))
 	ctx, cancel := context.WithCancel(ctx)
@@ -53,7 +53,7 @@ func showProgress(ctx context.Context, w io.Writer, delay time.Duration) (update
 	go func() {
 		defer close(erased)
 		start, erase := time.Now(), ""
-		for wait := delay; ; wait, erase = progressInterval, eraseLine {
+		for wait := progressDelay; ; wait, erase = progressInterval, eraseLine {
 			select {
 			case <-ctx.Done():
 				_, _ = io.WriteString(w, erase)
