@@ -174,11 +174,22 @@ func (p *plan) repair(o *outcome, message string) {
 		repaired = true
 	}
 	if !repaired && !p.stopped && !releaseAll(p.steps) {
-		o.faults++
-		for _, fault := range p.explain(&step{at: l.top, layer: l}, message) {
-			p.stop(fault)
-		}
+		p.blameRoot(o, l, message)
 	}
+}
+
+// blameRoot deals with a failure that is no step's: names, references and vars are settled last.
+func (p *plan) blameRoot(o *outcome, l *layer, message string) {
+	known := len(p.result.Findings)
+	for _, fault := range p.explain(&step{at: l.top, layer: l}, message) {
+		p.report(fault)
+	}
+	o.faults++
+	if c, found := p.findCulprit(message); found && len(p.result.Findings) > known && o.faults < maxFaults {
+		p.takeOut(c)
+		return
+	}
+	p.stopped, p.result.Incomplete = true, true
 }
 
 func (p *plan) failingLayer(message string) *layer {
@@ -243,7 +254,7 @@ func (p *plan) probe(last *step) string {
 func (p *plan) blame(o *outcome, s *step, reason string) {
 	absent := isAbsence(reason)
 	switch {
-	case absent && p.lacksObjects(s.layer, s.id):
+	case absent && (p.lacksObjects(s.layer, s.id) || o.faults > 0 && s.variable != ""):
 		// It aims at what could not be built, and that has its own finding.
 		p.drop(s)
 	case !absent && !s.provides && releaseAll(p.steps[s.layer.scope:s.id]):

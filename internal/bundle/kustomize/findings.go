@@ -111,6 +111,9 @@ func (p *plan) explain(s *step, message string) []finding.Finding {
 	if len(exact) > 0 {
 		return exact
 	}
+	if c, found := p.findCulprit(message); found {
+		return []finding.Finding{c.finding(message)}
+	}
 	reason, remedy := p.reword(s, message)
 	fault := failed(s.at, reason, remedy)
 	if at, found := innerPlace(s, message); found {
@@ -199,6 +202,8 @@ func (p *plan) reword(s *step, message string) (reason, remedy string) {
 		return fmt.Sprintf("the var %q refers to an object that is not among the resources", s.variable), "Correct its objref."
 	case strings.Contains(message, "not found in corresponding resource"):
 		return fmt.Sprintf("the var %q refers to a field that its object does not have", s.variable), "Correct its fieldref."
+	case strings.Contains(message, "missing metadata.name") && s.write == nil:
+		return "the name of an object ends up empty", "Give a value to the var or the patch that sets the name."
 	case strings.Contains(message, "missing metadata.name"):
 		return "an object has no metadata.name", "Give it a name. kustomize needs one even beside generateName."
 	case strings.Contains(message, "wrong node kind"):

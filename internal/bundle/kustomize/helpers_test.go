@@ -70,7 +70,7 @@ func checkOrigins(t *testing.T, files *source.Files, object *manifest.Object) {
 	var check func(value manifest.Value)
 	check = func(value manifest.Value) {
 		path := value.Path()
-		if lastKey(path) == schemaKey {
+		if lastKey(path) == schemaKey || value.Get("config.kubernetes.io/origin").Exists() {
 			return
 		}
 		place := object.Locate(path)

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
@@ -218,7 +219,11 @@ func (p *plan) addOtherPlugin(c plugin) {
 	case "ReplicaCountTransformer":
 		s.claim = claimReplicas(c.Replica, c.at.field("replica"))
 	case "ValueAddTransformer":
-		changes["value"] = cmp.Or(c.at.field("value").value.Text(), filepath.Base(p.tree.real(c.layer.dir)))
+		value := cmp.Or(c.at.field("value").value.Text(), filepath.Base(p.tree.real(c.layer.dir)))
+		changes["value"] = value
+		s.claim = func(f field) (spot, bool) {
+			return c.at.field("value"), f.changed && strings.Contains(f.value.Text(), value)
+		}
 	}
 	if c.TargetFilePath != "" {
 		in, faults := p.open(c.layer, c.TargetFilePath, c.at.field("targetFilePath"))

@@ -152,7 +152,9 @@ func (t *traced) generate(s *step, made bool) *traced {
 			t.fields["immutable"] = indirect(at.place, s.id)
 		}
 	}
-	t.fields["type"] = indirect(s.at.field("type").place, s.id)
+	if t.fields["type"] = indirect(s.at.place, s.id); s.at.field("type").value.Exists() {
+		t.fields["type"] = indirect(s.at.field("type").place, s.id)
+	}
 	for _, field := range []string{"data", "binaryData"} {
 		if g.behavior != "merge" {
 			delete(t.fields, field)
