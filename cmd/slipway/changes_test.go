@@ -57,9 +57,9 @@ func TestOnlyAffectedBundlesAreReported(t *testing.T) {
 		{name: "unrelated", write: "readme.txt", text: "new"},
 		{name: "base", write: "base/app.yaml", text: faulty("z"), want: []string{"dev", "prod"}},
 		{name: "generator input", write: "prod/prices.txt", text: "new", want: []string{"prod"}},
-		{name: "new file", write: "loose/c d.yaml", text: configMap("d"), want: []string{"loose"}},
-		{name: "settings", write: ".slipway.yaml", text: "version: 1", want: []string{"dev", "loose", "prod"}},
-		{name: "deleted manifest", git: "rm -q loose/b.yaml", want: []string{"loose"}},
+		{name: "new file", write: "loose/c d.yaml", text: configMap("d"), want: []string{"."}},
+		{name: "settings", write: ".slipway.yaml", text: "version: 1", want: []string{".", "dev", "prod"}},
+		{name: "deleted manifest", git: "rm -q loose/b.yaml", want: []string{"."}},
 		{name: "renamed input", git: "mv prod/prices.txt prices.txt", want: []string{"prod"}},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -83,10 +83,10 @@ func TestOnlyAffectedBundlesAreReported(t *testing.T) {
 
 func TestChangesBeforeTheFirstCommit(t *testing.T) {
 	enterRepository(t)
-	wantBundles(t, "--staged", "dev", "loose", "prod")
+	wantBundles(t, "--staged", ".", "dev", "prod")
 	runGit(t, "add loose")
-	wantBundles(t, "--staged", "loose")
-	wantBundles(t, "--changed-since HEAD", "dev", "loose", "prod")
+	wantBundles(t, "--staged", ".")
+	wantBundles(t, "--changed-since HEAD", ".", "dev", "prod")
 }
 
 func TestChangesCountFromWhereTheBranchesParted(t *testing.T) {
@@ -106,7 +106,7 @@ func TestChangeBehindALinkCounts(t *testing.T) {
 	}
 	runGit(t, "add .", "commit -qm first")
 	writeFile(t, "shared.txt", configMap("e"))
-	wantBundles(t, "--changed-since HEAD", "loose")
+	wantBundles(t, "--changed-since HEAD", ".")
 }
 
 func TestChangedSinceRefusesWhatIsNoRevision(t *testing.T) {

@@ -26,8 +26,9 @@ var soundObjects = []string{
 	`{apiVersion: rbac.authorization.k8s.io/v1, kind: Role, rules: [{apiGroups: [""], resources: [pods], verbs: [get]}]}`,
 }
 
-// randomObjects returns sound objects, most of them with a field or two spoilt.
-func randomObjects(t *testing.T, random *rand.Rand, count int) []map[string]any {
+// randomObjects returns sound objects, most of them with a field or two spoilt. A wrong type can
+// fail a whole kustomize build, so objects that are to be built get none.
+func randomObjects(t *testing.T, random *rand.Rand, count int, built bool) []map[string]any {
 	t.Helper()
 	objects := make([]map[string]any, count)
 	for i := range objects {
@@ -35,7 +36,7 @@ func randomObjects(t *testing.T, random *rand.Rand, count int) []map[string]any 
 		must(t, yaml.Unmarshal([]byte(text), &objects[i]))
 		for range random.IntN(4) {
 			for _, key := range []string{"spec", "data", "rules"} {
-				spoil(random, objects[i][key])
+				spoil(random, objects[i][key], built)
 			}
 		}
 		objects[i]["metadata"] = map[string]any{"name": fmt.Sprintf("item-%d", i), "namespace": []string{"default", "shop"}[random.IntN(2)]}
@@ -43,9 +44,9 @@ func randomObjects(t *testing.T, random *rand.Rand, count int) []map[string]any 
 	return objects
 }
 
-func spoil(random *rand.Rand, data any) {
+func spoil(random *rand.Rand, data any, built bool) {
 	if list, ok := data.([]any); ok && len(list) > 0 {
-		spoil(random, list[random.IntN(len(list))])
+		spoil(random, list[random.IntN(len(list))], built)
 	}
 	mapping, _ := data.(map[string]any)
 	if len(mapping) == 0 {
@@ -58,9 +59,11 @@ func spoil(random *rand.Rand, data any) {
 		mapping[key+"z"] = mapping[key]
 		delete(mapping, key)
 	case 2:
-		mapping[key] = []any{-1, "Not Valid!", true, nil}[random.IntN(4)]
+		if !built {
+			mapping[key] = []any{-1, "Not Valid!", true, nil}[random.IntN(4)]
+		}
 	default:
-		spoil(random, mapping[key])
+		spoil(random, mapping[key], built)
 	}
 }
 
@@ -119,7 +122,7 @@ func verdicts(t *testing.T, objects []map[string]any, extension string, built bo
 func TestHowAFileIsWrittenChangesNoVerdict(t *testing.T) {
 	for seed := range uint64(4) {
 		random, built := rand.New(rand.NewPCG(seed, 1)), seed == 0
-		objects := randomObjects(t, random, 40)
+		objects := randomObjects(t, random, 40, built)
 		keep, newline := func([]string) {}, func() string { return "\n" }
 		inStyle := func(s style) []string {
 			return verdicts(t, objects, ".yaml", built, func(object any) string { return s.write(t, object, "") })
@@ -147,7 +150,7 @@ func TestOneCoreAndManyGiveTheSameBytes(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	enter(t, "")
 	var documents []string
-	for i, object := range randomObjects(t, rand.New(rand.NewPCG(1, 2)), 120) {
+	for i, object := range randomObjects(t, rand.New(rand.NewPCG(1, 2)), 120, true) {
 		if i%2 == 0 {
 			documents = append(documents, asJSON(t, object))
 		} else {
@@ -165,7 +168,7 @@ func TestOneCoreAndManyGiveTheSameBytes(t *testing.T) {
 		for _, format := range report.Formats() {
 			commandLine += fmt.Sprintf(" --output %s=%s/%[1]s", format, dir)
 		}
-		slipway(t, commandLine).want(t, statusFindings)
+		slipway(t, commandLine).want(t, statusFindings, "base/app.yaml", "overlay-2", "loose/")
 		for _, format := range report.Formats() {
 			texts = append(texts, readFile(t, dir+"/"+format))
 		}

@@ -53,7 +53,7 @@ func TestLevelsApplyBeforeFindingsMerge(t *testing.T) {
 func TestRootsExcludesAndAssumptions(t *testing.T) {
 	enter(t, settingsFile+"roots: [base]\nexclude: [dev, '*.draft.yaml']\nassume: {namespaces: ['sh*']}\nformat: json\n"+
 		overlays(inNamespace("a", "shop"))+"-- a.draft.yaml --\n"+faulty("b"))
-	slipway(t, "lint --verbose --fail-on warning").want(t, statusClean, "bundle base:", "bundle prod:", `"bundles": 2`)
+	slipway(t, "lint --verbose --fail-on warning").want(t, statusClean, "bundle base:", "bundle prod:", `"findings"`, "skipped dev", "skipped a.draft.yaml")
 }
 
 func TestSettingsThatNameWhatIsNotThere(t *testing.T) {

@@ -34,11 +34,11 @@ func (f *inputFlags) account(command *cobra.Command, linter *lint.Linter, tree *
 			b.Name, count(len(b.Objects), "object"), b.Applier, linter.Settings.For(b.Path).Version())
 	}
 	for _, file := range tree.Files {
-		words := slices.DeleteFunc([]string{file.Name, file.Role, file.Reason}, func(word string) bool { return word == "" })
+		verb := "skipped"
 		if file.Used {
-			say(command, "read %s", strings.Join(words, ": "))
-		} else {
-			say(command, "skipped %s", strings.Join(words, ": "))
+			verb = "read"
 		}
+		words := slices.DeleteFunc([]string{file.Role, file.Reason}, func(word string) bool { return word == "" || word == verb })
+		say(command, "%s %s: %s", verb, file.Name, strings.Join(words, ": "))
 	}
 }

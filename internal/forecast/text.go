@@ -23,13 +23,14 @@ func (f *Forecast) WriteText(w io.Writer) error {
 		row := fmt.Sprintf("%-10s  %-7s  %6d  %8d  %s", release.Version, applies, release.Errors, release.Warnings, f.changeAt(release.Version))
 		page.WriteString(strings.TrimRight(row, " ") + "\n")
 	}
-	heading := ""
-	for _, failure := range f.Failures {
-		if failure.heading() != heading {
-			heading = failure.heading()
-			fmt.Fprintf(&page, "\n%s:\n", heading)
+	for rest := f.Failures; len(rest) > 0; {
+		heading := rest[0].heading()
+		var findings []finding.Finding
+		for ; len(rest) > 0 && rest[0].heading() == heading; rest = rest[1:] {
+			findings = append(findings, rest[0].Findings...)
 		}
-		writeFailure(&page, failure)
+		fmt.Fprintf(&page, "\n%s:\n", heading)
+		writeCauses(&page, findings)
 	}
 	fmt.Fprintf(&page, "\n%s\n", f.conclusion())
 	_, err := page.WriteTo(w)
@@ -74,14 +75,23 @@ func (f Failure) heading() string {
 	return "Fails on every release"
 }
 
-func writeFailure(page *bytes.Buffer, failure Failure) {
-	for _, found := range failure.Findings {
-		fmt.Fprintf(page, "\n  %s\n    %s [%s]\n", escape.Terminal(title(found)), escape.Terminal(found.Message), escape.Terminal(found.Rule))
+// writeCauses says each thing once, under all the places that it holds for.
+func writeCauses(page *bytes.Buffer, findings []finding.Finding) {
+	var causes []string
+	places := map[string][]string{}
+	for _, found := range findings {
+		cause := fmt.Sprintf("    %s [%s]\n", escape.Terminal(found.Message), escape.Terminal(found.Rule))
 		for line := range strings.Lines(found.Remedy) {
 			if line = strings.TrimRight(line, "\n"); line != "" {
-				fmt.Fprintf(page, "    %s\n", escape.Terminal(line))
+				cause += "    " + escape.Terminal(line) + "\n"
 			}
 		}
+		if places[cause] = append(places[cause], escape.Terminal(title(found))); len(places[cause]) == 1 {
+			causes = append(causes, cause)
+		}
+	}
+	for _, cause := range causes {
+		fmt.Fprintf(page, "\n  %s\n%s", strings.Join(places[cause], "\n  "), cause)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/report/escape"
 )
 
 const preface = `# Rules
@@ -58,7 +59,7 @@ func fenced(example string) string {
 		if len(files) > 1 || file.Name != "app.yaml" {
 			title = "# " + file.Name + "\n"
 		}
-		blocks = append(blocks, title+cmp.Or(strings.TrimRight(string(file.Data), "\n"), "# (empty)")+"\n")
+		blocks = append(blocks, title+cmp.Or(escape.Lines(strings.TrimRight(string(file.Data), "\n"), escape.Terminal), "# (empty)")+"\n")
 	}
 	return "```yaml\n" + strings.Join(blocks, "\n") + "```\n"
 }
