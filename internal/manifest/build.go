@@ -153,6 +153,10 @@ func (b *builder) merge(into map[string]any, value int32) {
 		if !ok {
 			b.refuse(source, "a merge key (<<) takes a mapping, or a list of mappings", "Give it an alias of a mapping, as in <<: *defaults.")
 		}
+		b.budget.values += len(merged)
+		if !b.spend(&b.tree[source]) {
+			return
+		}
 		for name, entry := range merged {
 			if _, own := into[name]; !own || b.dialect != Kustomize {
 				into[name] = entry

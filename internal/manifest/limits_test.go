@@ -29,9 +29,10 @@ func TestLimits(t *testing.T) {
 		"alias values":         {aliasPyramid("x", 10, 9), "1000000 values"},
 		"alias bytes":          {aliasPyramid(strings.Repeat("x", 1<<16), 10, 4), "32 MiB"},
 		"aliases for kubectl":  {aliasPyramid("x", 10, 5), "alias expansion limit"},
-		"values":               {"[" + strings.Repeat("~,", maxValues+1) + "]", "keys and values"},
+		"values":               {"[" + strings.Repeat("~,", maxDocumentValues+1) + "]", "2000000 keys and values"},
 		"documents":            {strings.Repeat("~\n---\n", maxObjects+1), "200000 objects"},
 		"items":                {"apiVersion: v1\nkind: PodList\nitems: [" + strings.Repeat("{},", maxObjects) + "]", "200000 objects"},
+		"unusual bytes":        {"a:\t" + strings.Repeat("x", maxUnusualBytes), "16 MiB"},
 		"unusual syntax":       {"!!seq [" + strings.Repeat("~,", maxUnusualMarks) + "]", "unusual syntax"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -43,6 +44,21 @@ func TestLimits(t *testing.T) {
 				t.Errorf("got %+v", last)
 			}
 		})
+	}
+}
+
+func TestMergedKeysCountAsValues(t *testing.T) {
+	text := strings.Repeat("{<<: ", 100) + "{a: 1, b: 2, c: 3, d: 4}" + strings.Repeat("}", 100)
+	b := builder{tree: parseOrdinary(text, nil).tree, text: text, budget: &budget{values: maxValues - 500}}
+	if b.value(0); b.overLimit == nil {
+		t.Errorf("%d values are counted", b.budget.values-maxValues+500)
+	}
+}
+
+func TestUnusualDocumentsAreCounted(t *testing.T) {
+	used := budget{unusualDocuments: maxUnusualDocuments - 1}
+	if last, next := used.spendOnLibrary("a", 0), used.spendOnLibrary("a", 0); last != nil || next == nil {
+		t.Errorf("got %v, then %v", last, next)
 	}
 }
 

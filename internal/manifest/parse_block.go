@@ -165,8 +165,8 @@ func (p *parser) leave(collection int32, entries int) {
 
 // skipToEntry moves to the next token, unless the tree has grown past its limit.
 func (p *parser) skipToEntry() {
-	if len(p.tree) > maxValues && !p.declined {
-		p.overLimit = tooManyValues(p.pos)
+	if len(p.tree) > maxDocumentValues && !p.declined {
+		p.overLimit = documentTooLarge(p.pos)
 		p.decline()
 	}
 	p.skip()

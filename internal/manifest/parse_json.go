@@ -41,8 +41,8 @@ func parseJSON(text string, room tree) (tree, *fault) {
 		}
 		if len(open) > maxDepth {
 			return t, tooDeep(start)
-		} else if len(t) > maxValues {
-			return t, tooManyValues(start)
+		} else if len(t) > maxDocumentValues {
+			return t, documentTooLarge(start)
 		}
 	}
 	return t, nil

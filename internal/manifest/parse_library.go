@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	yamlv2 "go.yaml.in/yaml/v2"
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/json"
 	kubeyaml "sigs.k8s.io/yaml"
@@ -21,6 +22,31 @@ func libraryContent(text string) (content any, err error) {
 	}
 	err = json.Unmarshal(encoded, &content)
 	return content, err
+}
+
+// libraryWeight returns how many bytes of text kubectl's library finds in a document, without
+// writing out its aliases.
+func libraryWeight(text string) (_ int, err error) {
+	defer recoverAs(&err)
+	var content any
+	err = yamlv2.Unmarshal([]byte(text), &content)
+	return weight(content), err
+}
+
+func weight(content any) (bytes int) {
+	switch content := content.(type) {
+	case string:
+		return len(content)
+	case []any:
+		for _, item := range content {
+			bytes += weight(item)
+		}
+	case map[any]any:
+		for key, value := range content {
+			bytes += weight(key) + weight(value)
+		}
+	}
+	return bytes
 }
 
 // parseUnusual parses the first document in text with the library that kustomize uses.

@@ -99,8 +99,8 @@ func (r *reader) parse(w *written) (parsed, *fault) {
 	if !p.declined || p.overLimit != nil {
 		return parsed{tree: p.tree}, p.overLimit
 	}
-	if !r.budget.spendOnLibrary(w.text()) {
-		return parsed{}, tooMuchUnusual(p.declinedAt)
+	if overLimit := r.budget.spendOnLibrary(w.text(), p.declinedAt); overLimit != nil {
+		return parsed{}, overLimit
 	}
 	t, err := parseUnusual(w.text())
 	return parsed{tree: t, unusual: true, stuckAt: p.declinedAt, err: err}, nil
@@ -144,15 +144,16 @@ func (r *reader) build(w *written, p parsed, b *builder) (content any, faults []
 	if b.overLimit != nil {
 		return nil, []*fault{b.overLimit}
 	}
-	if r.dialect == Kustomize || w.isJSON {
-		if p.err == nil {
-			return content, b.faults
+	if p.err != nil {
+		if f := r.explainUnparsed(w.text(), p); f != nil {
+			return nil, []*fault{f}
 		}
-		_, gaveUp := libraryContent(w.text())
-		return nil, []*fault{syntaxFault(w.text(), p.err, gaveUp, p.err, p.stuckAt)}
+	}
+	if r.dialect == Kustomize || w.isJSON {
+		return content, b.faults
 	}
 	doubted := len(b.faults) > 0 || r.budget.aliasValues-aliased > fewAliasValues
-	if !p.unusual && (!doubted || !r.budget.spendOnLibrary(w.text())) {
+	if !p.unusual && (!doubted || r.budget.spendOnLibrary(w.text(), 0) != nil) {
 		return content, b.faults
 	}
 	decided, err := libraryContent(w.text())
@@ -166,6 +167,21 @@ func (r *reader) build(w *written, p parsed, b *builder) (content any, faults []
 		return content, nil
 	}
 	return decided, nil
+}
+
+// explainUnparsed returns the fault in a document that kustomize's library refuses, or nil if the
+// dialect's own takes it.
+func (r *reader) explainUnparsed(text string, p parsed) *fault {
+	bytes, err := libraryWeight(text)
+	switch {
+	case r.dialect == Kustomize:
+		return syntaxFault(text, p.err, err, p.err, p.stuckAt)
+	case err != nil:
+		return syntaxFault(text, err, err, p.err, p.stuckAt)
+	case bytes > len(text)+maxAliasBytes:
+		return tooManyAliasBytes(p.stuckAt)
+	}
+	return nil
 }
 
 func looksLikeJSON(text string) bool {

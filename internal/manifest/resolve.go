@@ -97,10 +97,13 @@ func asJSON(resolved any) (any, bool) {
 	case time.Time:
 		return value.Format(time.RFC3339Nano), true
 	case float64:
+		if math.Abs(value) > math.MaxUint64 {
+			return value, !math.IsInf(value, 0)
+		}
 		if whole, err := strconv.ParseInt(strconv.FormatFloat(value, 'f', -1, 64), 10, 64); err == nil {
 			return whole, true
 		}
-		return value, !math.IsInf(value, 0) && !math.IsNaN(value)
+		return value, !math.IsNaN(value)
 	}
 	return resolved, true
 }
