@@ -1,21 +1,19 @@
 package bundle
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"fmt"
 	"path"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/bundle/argocd"
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // assemble makes bundles of the units that no declaration claimed, and adds the declared ones.
-func (l *loader) assemble(ctx context.Context, units []*unit, syncs []*syncNode) *Tree {
+func (l *loader) assemble(units []*unit, syncs []*syncNode) *Tree {
 	var bundles []*Bundle
 	var strays []*unit
 	loose := map[*place][]*unit{}
@@ -24,7 +22,7 @@ func (l *loader) assemble(ctx context.Context, units []*unit, syncs []*syncNode)
 		case u.claimed:
 		case u.recipe != nil:
 			l.noteRoot(u)
-			bundles = append(bundles, l.newBundle(ctx, u.name, u))
+			bundles = append(bundles, l.newBundle(u.name, u))
 		case u.beside != nil && !l.snapshot:
 			strays = append(strays, u)
 		default:
@@ -35,7 +33,7 @@ func (l *loader) assemble(ctx context.Context, units []*unit, syncs []*syncNode)
 	for _, p := range l.places {
 		if len(loose[p]) > 0 {
 			for _, g := range l.groupLoose(p, loose[p]) {
-				b := l.newBundle(ctx, g.dir, g.units...)
+				b := l.newBundle(g.dir, g.units...)
 				b.gathers, bundles = []string{l.names.Absolute(g.dir)}, append(bundles, b)
 			}
 		}
@@ -62,61 +60,36 @@ func (l *loader) noteRoot(u *unit) {
 }
 
 // newBundle returns the bundle of one recipe, or of loose files.
-func (l *loader) newBundle(ctx context.Context, at string, units ...*unit) *Bundle {
+func (l *loader) newBundle(at string, units ...*unit) *Bundle {
 	settings, first := l.SettingsFor(at), units[0]
 	b := &Bundle{
 		Name: at, Path: at, Stage: first.place.stage, Release: first.release,
 		Applier:   cmp.Or(settings.Applier, Kubectl),
 		Namespace: cmp.Or(settings.Namespace, defaultNamespace), NamespaceGuessed: settings.Namespace == "",
 	}
-	if first.recipe != nil && first.recipe.isChart {
+	for _, u := range units {
+		b.Add(u.Result)
+		u.bundle = b
+	}
+	switch {
+	case b.Release != nil:
 		// Flux installs a chart with Helm.
 		if settings.Applier == "" || settings.Applier == Flux {
 			b.Applier = Helm
 		}
+		if l.catalog.kustomization(at) != nil {
+			b.Name += " (chart)"
+		}
 		b.gathers = []string{l.names.Absolute(at)}
+	case settings.Applier != "":
+	case slices.ContainsFunc(b.Objects, argocd.Orders):
+		b.Applier = ArgoCD
+	default:
+		b.ApplierGuessed = first.place.isProject && isProjectRoot(first.place.name)
 	}
 	b.CreatesNamespace = b.Applier == Helm || b.Applier == Helm3
 	b.NamespaceEnforced = !b.NamespaceGuessed && slices.Contains([]Applier{Kubectl, Create, ServerSide, FailFast}, b.Applier)
-	for _, u := range units {
-		if u.release == nil && u.hasPlaceholders {
-			l.excusePlaceholders(ctx, u.place, &u.Result, settings.Applier == Flux || !u.place.pointsAt(u.name))
-		}
-		b.Add(u.Result)
-		u.bundle = b
-	}
 	return b
-}
-
-// excusePlaceholders leaves each ${VARIABLE} unjudged where something out of sight may fill it in:
-// where that is expected, and in a repository that uses Flux's substitution.
-func (l *loader) excusePlaceholders(ctx context.Context, p *place, result *render.Result, expected bool) {
-	excused := *result
-	excused.Edit(render.WithPlaceholdersUnknown)
-	if !slices.Equal(excused.Objects, result.Objects) && (expected || l.fluxSubstitutes(ctx, p)) {
-		*result = excused
-	}
-}
-
-func (l *loader) fluxSubstitutes(ctx context.Context, p *place) bool {
-	top := p.top()
-	if p.repository == "" && l.names.Contains(".", top) {
-		top = "."
-	}
-	substitutes, known := l.substitutes[top]
-	if !known && !l.snapshot {
-		// A repository that cannot be listed shows no sign of it.
-		entries, _ := walk.Folder(ctx, top, l.walkOptions(p))
-		substitutes = slices.ContainsFunc(entries, func(entry walk.Entry) bool {
-			if entry.Skipped != "" || !hasManifestExtension(entry.Name) {
-				return false
-			}
-			data, _ := l.files.Read(entry.Name)
-			return bytes.Contains(data, []byte("postBuild:")) && bytes.Contains(data, []byte("apiVersion: kustomize.toolkit.fluxcd.io/"))
-		})
-		l.substitutes[top] = substitutes
-	}
-	return substitutes
 }
 
 // finish gives each bundle a name of its own, and puts its inputs in order.

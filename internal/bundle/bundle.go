@@ -38,6 +38,9 @@ type Bundle struct {
 	Stage int
 	// Applier is the one that was asked for, or else the one that the input suggests.
 	Applier Applier
+	// ApplierGuessed is true for a bundle that was found in a survey of a whole project, where
+	// nothing says how it is applied, and kubectl's client-side apply stands in.
+	ApplierGuessed bool
 	// Namespace takes the objects that name none.
 	Namespace string
 	// NamespaceEnforced is true when kubectl is given the namespace, and so refuses any other.

@@ -97,7 +97,7 @@ func (l *loader) load(ctx context.Context) (*Tree, error) {
 	if !l.snapshot {
 		syncs = l.followDeclarations(ctx, units)
 	}
-	tree := l.assemble(ctx, units, syncs)
+	tree := l.assemble(units, syncs)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -152,7 +152,7 @@ func (s sample) describe(tree *Tree) string {
 
 func traits(b *Bundle) []string {
 	flags := map[string]bool{
-		"enforced": b.NamespaceEnforced, "creates namespace": b.CreatesNamespace, "incomplete": b.Incomplete,
+		"guessed": b.ApplierGuessed, "enforced": b.NamespaceEnforced, "creates namespace": b.CreatesNamespace, "incomplete": b.Incomplete,
 		"namespace " + b.Namespace: !b.NamespaceGuessed, fmt.Sprint("stage ", b.Stage): b.Stage > 0,
 	}
 	if b.Release != nil {

@@ -93,6 +93,9 @@ func (s *splitter) split(dir string, units []*unit, isAside bool) *group {
 		}
 		below[first] = append(below[first], u)
 	}
+	if s.place.isProject && dir != s.place.name && !s.isInsideNamedRoot(dir) {
+		rest.units = s.setAlternativesApart(rest.units, isAside)
+	}
 	var children []*group
 	for _, base := range order {
 		// In a project, each example and each test is applied by itself.
@@ -125,6 +128,40 @@ func (l *loader) below(dir, name string) string {
 
 func (s *splitter) isInsideNamedRoot(dir string) bool {
 	return slices.ContainsFunc(s.Roots, func(root string) bool { return s.names.Contains(root, dir) })
+}
+
+// setAlternativesApart returns the files of one folder, less those that repeat the others: a
+// release's several installs, or the variants of an example. The largest go first.
+func (s *splitter) setAlternativesApart(files []*unit, isAside bool) []*unit {
+	// A few files of one install may well each carry the same account and binding.
+	tolerated := 2
+	if isAside {
+		tolerated = 0
+	}
+	definers, alone := map[identity]int{}, make([]*group, len(files))
+	for i, u := range files {
+		alone[i] = &group{dir: u.name, units: []*unit{u}}
+		for id := range alone[i].identities() {
+			definers[id]++
+		}
+	}
+	slices.SortStableFunc(alone, func(a, b *group) int { return len(b.defines) - len(a.defines) })
+	var rest []*unit
+	for _, file := range alone {
+		repeated := 0
+		for id := range file.defines {
+			repeated += min(definers[id]-1, 1)
+		}
+		if repeated <= tolerated {
+			rest = append(rest, file.units...)
+			continue
+		}
+		for id := range file.defines {
+			definers[id]--
+		}
+		s.apart = append(s.apart, file)
+	}
+	return rest
 }
 
 // setRivalsApart returns the children that share no object with each other or with their parent.

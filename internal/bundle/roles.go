@@ -94,6 +94,8 @@ func disguise(name string, data []byte, file *manifest.File, meant bool) (role, 
 	switch {
 	case strings.HasPrefix(path.Base(name), ".slipway"):
 		return roleToolSettings, "it is slipway's own"
+	case isYtt(data):
+		return roleTemplate, "it holds ytt annotations"
 	case !file.LooksLikeManifest:
 		return roleOther, "nothing in it has an apiVersion and a kind"
 	case len(file.Objects) > 0 && !slices.ContainsFunc(file.Objects, isForCluster):
@@ -102,8 +104,6 @@ func disguise(name string, data []byte, file *manifest.File, meant bool) (role, 
 			return roleOther, "it is encrypted whole"
 		}
 		return roleToolSettings, first.APIVersion() + " " + first.Kind() + " is read by a tool, not by a cluster"
-	case isYtt(data):
-		return roleTemplate, "it holds ytt annotations"
 	case meant:
 		return "", ""
 	case hasTemplateActions(data) && (isBroken || slices.ContainsFunc(file.Objects, hasTemplatedName)):

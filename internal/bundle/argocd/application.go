@@ -21,6 +21,11 @@ func Declares(object *manifest.Object) bool {
 	return (kind == "Application" || kind == "ApplicationSet") && strings.HasPrefix(object.APIVersion(), "argoproj.io/")
 }
 
+// Orders reports whether an object counts on Argo CD's phases or waves.
+func Orders(object *manifest.Object) bool {
+	return object.Annotation("argocd.argoproj.io/sync-wave") != "" || object.Annotation("argocd.argoproj.io/hook") != ""
+}
+
 // Read returns what an object declares.
 func Read(object *manifest.Object, tree Tree) []*declared.Declaration {
 	applications := []*manifest.Object{object}

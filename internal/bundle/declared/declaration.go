@@ -150,18 +150,15 @@ func IsMainLine(revision string) bool {
 
 // IsKnown reports whether all of a field of object can be known offline.
 func IsKnown(object *manifest.Object, field manifest.Value) bool {
-	if len(object.Unresolved) == 0 {
-		return true
-	}
 	at := field.Path()
-	return !slices.ContainsFunc(object.Unresolved, func(unknown manifest.Path) bool {
+	return !strings.Contains(field.Text(), "${") && !slices.ContainsFunc(object.Unresolved, func(unknown manifest.Path) bool {
 		return unknown.HasPrefix(at) || at.HasPrefix(unknown)
 	})
 }
 
 // KnownText returns a string field of object, or "" if it cannot be known offline.
 func KnownText(object *manifest.Object, field manifest.Value) string {
-	if !IsKnown(object, field) || strings.Contains(field.Text(), "${") {
+	if !IsKnown(object, field) {
 		return ""
 	}
 	return field.Text()

@@ -46,8 +46,7 @@ func (r reader) variables() *variables {
 func (v *variables) set(object *manifest.Object, mapping manifest.Value) {
 	for name, value := range mapping.Map() {
 		text, isText := value.(string)
-		// A value that holds a variable comes from an object that is yet to be substituted itself.
-		if !isText || object.Kind() == "Secret" || !declared.IsKnown(object, mapping.Key(name)) || strings.Contains(text, "${") {
+		if !isText || object.Kind() == "Secret" || !declared.IsKnown(object, mapping.Key(name)) {
 			v.byName[name] = variable{}
 			continue
 		}

@@ -1,0 +1,41 @@
+package bundle
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
+)
+
+// excusePlaceholders leaves each ${VARIABLE} unjudged where something out of sight may fill it in:
+// where that is expected, and in a repository that uses Flux's substitution.
+func (l *loader) excusePlaceholders(ctx context.Context, p *place, result *render.Result, expected bool) {
+	excused := *result
+	excused.Edit(render.WithPlaceholdersUnknown)
+	if !slices.Equal(excused.Objects, result.Objects) && (expected || l.fluxSubstitutes(ctx, p)) {
+		*result = excused
+	}
+}
+
+func (l *loader) fluxSubstitutes(ctx context.Context, p *place) bool {
+	top := p.top()
+	if p.repository == "" && l.names.Contains(".", top) {
+		top = "."
+	}
+	substitutes, known := l.substitutes[top]
+	if !known && !l.snapshot {
+		// A repository that cannot be listed shows no sign of it.
+		entries, _ := walk.Folder(ctx, top, l.walkOptions(p))
+		substitutes = slices.ContainsFunc(entries, func(entry walk.Entry) bool {
+			if entry.Skipped != "" || !hasManifestExtension(entry.Name) {
+				return false
+			}
+			data, _ := l.files.Read(entry.Name)
+			return bytes.Contains(data, []byte("postBuild:")) && bytes.Contains(data, []byte("apiVersion: kustomize.toolkit.fluxcd.io/"))
+		})
+		l.substitutes[top] = substitutes
+	}
+	return substitutes
+}
