@@ -1,9 +1,95 @@
-// Package admission holds the admission rules.
+// Package admission reports what Pod Security, admission policies, quotas and limits refuse.
 package admission
 
-import "github.com/slipway-lint/slipway/analyzers"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
 
 // Analyzer reports the admission rules.
-var Analyzer = &analyzers.Analyzer{Name: "admission", Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "admission", Rules: []*analyzers.Rule{podSecurityRule, policyRule, quotaRule}, Run: run}
 
-func run(*analyzers.Pass) error { return nil }
+var remedies = map[string]string{
+	apply.RulePodSecurity:     podSecurityRule.Remedy,
+	apply.RuleAdmissionPolicy: policyRule.Remedy,
+	apply.RuleQuota:           quotaRule.Remedy,
+}
+
+func run(pass *analyzers.Pass) error {
+	for _, run := range pass.Rehearsal.Runs {
+		for _, step := range run.Steps {
+			for _, denial := range step.Denials {
+				pass.Report(run, denialFinding(step, denial))
+			}
+		}
+	}
+	return nil
+}
+
+func denialFinding(step *apply.Step, denial apply.Denial) finding.Finding {
+	refused := step.Item.ID.String()
+	if denial.Of != "" {
+		refused = fmt.Sprintf("%s of %s", denial.Of, refused)
+	}
+	verb := map[apply.Force]string{apply.Advises: "warns of", apply.MayRefuse: "may refuse"}[denial.Force]
+	found := finding.Finding{
+		Rule: denial.Rule, Cure: finding.CureEdit, Remedy: remedies[denial.Rule],
+		Message: fmt.Sprintf("%s %s %s: %s", denial.By, cmp.Or(verb, "refuses"), refused, denial.Reason),
+	}
+	if denial.Doubt != "" {
+		found.Remedy = fmt.Sprintf("It is not certain, because %s.\n%s", denial.Doubt, found.Remedy)
+	}
+	if denial.Item != nil {
+		found.Related = []finding.Related{phrase.Related(denial.Item, denial.Field, "set by "+denial.Item.ID.String())}
+	}
+	found = phrase.At(step.Item, placeOf(step, denial), denial.Force == apply.Refuses, found)
+	if denial.Force == apply.Advises {
+		found.Severity, found.Cure = finding.Note, ""
+	}
+	return found
+}
+
+// placeOf returns the field that is the first to edit.
+func placeOf(step *apply.Step, denial apply.Denial) manifest.Value {
+	pods := step.Item.Pods
+	switch {
+	case denial.Rule == apply.RulePodSecurity && pods == nil:
+		return step.Object.Get("metadata", "labels")
+	case pods == nil || denial.Rule == apply.RuleAdmissionPolicy:
+		return phrase.Name(step.Item)
+	}
+	candidates := []manifest.Value{pods.Spec().Get("hostNetwork"), pods.Spec().Get("hostPID"), pods.Spec().Get("hostIPC")}
+	for _, volume := range pods.Spec().Get("volumes").Items() {
+		candidates = append(candidates, volume.Get("hostPath"))
+	}
+	for _, container := range pods.Containers() {
+		candidates = append(candidates, container.Get("securityContext", "privileged"), container.Get("securityContext", "capabilities"))
+	}
+	for _, field := range candidates {
+		if path := field.Path(); field.Exists() && denial.Rule == apply.RulePodSecurity && strings.Contains(denial.Reason, path[len(path)-1].Key) {
+			return field
+		}
+	}
+	return blamedContainer(pods.Containers(), denial, pods.Spec())
+}
+
+// blamedContainer returns the part of the container that a reason names, or else of the first.
+func blamedContainer(containers []manifest.Value, denial apply.Denial, fallback manifest.Value) manifest.Value {
+	part := "resources"
+	if denial.Rule == apply.RulePodSecurity {
+		part = "securityContext"
+	}
+	for _, container := range containers {
+		if name := container.Get("name").Text(); len(containers) == 1 || strings.Contains(denial.Reason, name) {
+			return container.Get(part)
+		}
+	}
+	return fallback.Get("containers")
+}

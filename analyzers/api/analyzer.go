@@ -35,8 +35,11 @@ func run(pass *analyzers.Pass) error {
 	for _, run := range pass.Rehearsal.Runs {
 		for _, step := range run.Steps {
 			object := step.Object
-			if step.Definition != nil || !hasKnownType(object) {
+			if !hasKnownType(object) {
 				continue
+			}
+			for _, found := range customFaults(step) {
+				pass.Report(run, found)
 			}
 			u := use{object.GVK(), object.APIVersion(), run.Target.Version}
 			fault, judged := faults[u]
@@ -44,7 +47,7 @@ func run(pass *analyzers.Pass) error {
 				fault = u.fault()
 				faults[u] = fault
 			}
-			if fault != nil {
+			if fault != nil && !step.IsProvided() {
 				found := fault.On(object, fault.Field)
 				found.Namespace = step.Namespace
 				pass.Report(run, found)

@@ -1,9 +1,46 @@
-// Package lifecycle holds the lifecycle rules.
+// Package lifecycle reports writes that an existing object makes impossible.
 package lifecycle
 
-import "github.com/slipway-lint/slipway/analyzers"
+import (
+	"fmt"
 
-// Analyzer reports the lifecycle rules.
-var Analyzer = &analyzers.Analyzer{Name: "lifecycle", Run: run}
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/finding"
+)
 
-func run(*analyzers.Pass) error { return nil }
+// Analyzer reports the lifecycle rules. The findings of immutable-field come with each object's verdict.
+var Analyzer = &analyzers.Analyzer{Name: "lifecycle", Rules: []*analyzers.Rule{immutableRule, existsRule}, Run: run}
+
+func run(pass *analyzers.Pass) error {
+	for _, run := range pass.Rehearsal.Runs {
+		for _, step := range run.Steps {
+			if step.Conflict != nil {
+				pass.Report(run, conflictFinding(step))
+			}
+		}
+	}
+	return nil
+}
+
+func conflictFinding(step *apply.Step) finding.Finding {
+	conflict := step.Conflict
+	found := finding.Finding{Rule: apply.RuleAlreadyExists, Cure: finding.CureEdit}
+	switch {
+	case step.Run.Bundle.Applier == bundle.Create:
+		found.Message = fmt.Sprintf("%s exists already, so kubectl create fails on it", step.Item.ID)
+		found.Remedy = "Use kubectl apply, or delete the object first. Deleting a namespace leaves cluster-scoped objects behind."
+	case conflict.Release != "":
+		found.Message = fmt.Sprintf("%s belongs to the Helm release %q, so Helm refuses to install another release over it", step.Item.ID, conflict.Release)
+		found.Remedy = "If this is that release, say so with --release-name and --namespace. Otherwise rename the object or leave it out."
+	default:
+		found.Message = fmt.Sprintf("%s exists outside any Helm release, so Helm refuses the whole install", step.Item.ID)
+		found.Remedy = "Delete the object, leave it out of the chart, or install with --take-ownership."
+	}
+	if held := conflict.With; held != nil {
+		found.Related = []finding.Related{phrase.Related(held, phrase.Name(held), "the object that exists")}
+	}
+	return phrase.At(step.Item, phrase.Name(step.Item), conflict.Certain, found)
+}

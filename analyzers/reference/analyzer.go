@@ -1,9 +1,33 @@
-// Package reference holds the reference rules.
+// Package reference reports references between objects that lead nowhere.
 package reference
 
-import "github.com/slipway-lint/slipway/analyzers"
+import (
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
+)
 
 // Analyzer reports the reference rules.
-var Analyzer = &analyzers.Analyzer{Name: "reference", Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "reference", Rules: []*analyzers.Rule{missingRule, selectorRule, portRule}, Run: run}
 
-func run(*analyzers.Pass) error { return nil }
+func run(pass *analyzers.Pass) error {
+	for _, run := range pass.Rehearsal.Runs {
+		report := func(found finding.Finding) { pass.Report(run, found) }
+		// A Service behind a webhook has its faults reported by the webhook rules.
+		called := map[*cluster.Item]bool{}
+		for _, hook := range run.Hooks {
+			if fault := hook.Backend.Fault; hook.Source.Timing == apply.Own && (fault == apply.NoPods || fault == apply.NoTargetPort) {
+				called[hook.Backend.Service] = true
+			}
+		}
+		for _, step := range run.Steps {
+			reportMissing(step, report)
+			reportRoutes(step, report)
+			if !called[step.Item] {
+				reportSelector(step, report)
+			}
+		}
+	}
+	return nil
+}

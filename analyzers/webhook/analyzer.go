@@ -1,9 +1,21 @@
-// Package webhook holds the webhook rules.
+// Package webhook reports webhooks whose backends cannot answer.
 package webhook
 
 import "github.com/slipway-lint/slipway/analyzers"
 
 // Analyzer reports the webhook rules.
-var Analyzer = &analyzers.Analyzer{Name: "webhook", Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "webhook", Rules: []*analyzers.Rule{cycleRule, backendRule}, Run: run}
 
-func run(*analyzers.Pass) error { return nil }
+func run(pass *analyzers.Pass) error {
+	for _, run := range pass.Rehearsal.Runs {
+		for _, cycle := range run.Cycles {
+			pass.Report(run, cycleFinding(run, cycle))
+		}
+		for _, hook := range run.Hooks {
+			if isWorthReporting(run, hook) {
+				pass.Report(run, backendFinding(run, hook))
+			}
+		}
+	}
+	return nil
+}

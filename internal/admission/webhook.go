@@ -3,11 +3,13 @@ package admission
 import (
 	"context"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
 	registration "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
 
@@ -87,6 +89,13 @@ func newWebhook(entry manifest.Value, written registration.ValidatingWebhook, is
 
 // HasRules reports whether the webhook is ever called as it stands.
 func (w *Webhook) HasRules() bool { return len(w.Filter.resources.ResourceRules) > 0 }
+
+// Names reports whether a rule asks for a resource's own API group, and not for all of them.
+func (w *Webhook) Names(resource schema.GroupResource) bool {
+	return slices.ContainsFunc(w.Filter.resources.ResourceRules, func(rule registration.NamedRuleWithOperations) bool {
+		return slices.Contains(rule.APIGroups, resource.Group)
+	})
+}
 
 // Takes reports whether the server would call the webhook for a request.
 func (w *Webhook) Takes(ctx context.Context, request *Request) Match {

@@ -2,13 +2,15 @@
 package apply
 
 import (
-	"cmp"
 	"context"
+	"sync"
 
+	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -32,66 +34,49 @@ type Request struct {
 	Selected func(*bundle.Bundle) bool
 }
 
-// Rehearsal is how every apply would go.
+// Rehearsal is how every apply would go. Once made, it is safe for concurrent use.
 type Rehearsal struct {
+	// Runs are those of the selected bundles, each after the ones that it follows.
 	Runs []*Run
-}
 
-// Run is the apply of one bundle.
-type Run struct {
-	Bundle *bundle.Bundle
-	Target *Target
-	// Steps are in the applier's order.
-	Steps []*Step
-}
-
-// Outcome is what becomes of one object.
-type Outcome string
-
-// The outcomes, as plan prints them.
-const (
-	Applied Outcome = "applied"
-	Refused Outcome = "refused"
-	AtRisk  Outcome = "at-risk"
-	NotSent Outcome = "not-sent"
-)
-
-// Step is one object's turn in an apply.
-type Step struct {
-	Object *manifest.Object
-	// Namespace is the one that it is sent to, and empty for a cluster-scoped kind.
-	Namespace string
-	// Definition is the CRD in sight that defines its kind, if any.
-	Definition *manifest.Object
-	Verdict    *apiserver.Verdict
-	Outcome    Outcome
-	// Rule names the cause of an outcome other than Applied.
-	Rule string
+	all   []*Run
+	steps map[*cluster.Item]*Step
+	// index holds the objects of every bundle.
+	index *cluster.Index
+	// unrendered holds a bundle that could not be rendered in whole for each namespace that has one.
+	unrendered map[string]*bundle.Bundle
+	// namespaceMakers are the runs whose applier creates a namespace, by its name.
+	namespaceMakers map[string][]*Run
+	// gated are the runs that hold a webhook or a policy.
+	gated    []*Run
+	webhooks map[*cluster.Item][]*admission.Webhook
+	// deadlocked are the webhooks whose backends an earlier run could not start.
+	deadlocked map[*admission.Webhook]bool
+	// lazy guards the answers that are worked out when they are first asked for.
+	lazy sync.Mutex
 }
 
 // Rehearse judges each object and plays each apply.
-func Rehearse(_ context.Context, request Request) *Rehearsal {
-	rehearsal := &Rehearsal{}
-	for _, found := range request.Bundles {
-		run := &Run{Bundle: found, Target: request.TargetOf(found)}
-		server := apiserver.New(run.Target.Version, run.Target.Schemas)
-		definitions := map[string]*manifest.Object{}
-		for _, objects := range [][]*manifest.Object{run.Target.Schemas.Definitions(), run.Target.Existing, found.Objects} {
-			for _, object := range objects {
-				definitions[object.Get("spec", "group").Text()+"/"+object.Get("spec", "names", "kind").Text()] = object
-			}
+func Rehearse(ctx context.Context, request Request) *Rehearsal {
+	rehearsal := &Rehearsal{webhooks: map[*cluster.Item][]*admission.Webhook{}, deadlocked: map[*admission.Webhook]bool{}}
+	rehearsal.prepare(ctx, request)
+	var steps []*Step
+	for _, run := range rehearsal.all {
+		if request.Selected == nil || request.Selected(run.Bundle) {
+			rehearsal.Runs, steps = append(rehearsal.Runs, run), append(steps, run.Steps...)
 		}
-		mode := map[bundle.Applier]apiserver.Mode{bundle.Create: apiserver.Create, bundle.ServerSide: apiserver.ServerSide}[found.Applier]
-		for _, object := range found.Objects {
-			step := &Step{Object: object, Outcome: Applied, Definition: definitions[object.GVK().Group+"/"+object.Kind()]}
-			if kind, _ := schemas.For(run.Target.Version).Kind(object.GVK()); kind.Namespaced ||
-				step.Definition != nil && step.Definition.Get("spec", "scope").Text() != "Cluster" {
-				step.Namespace = cmp.Or(object.Namespace(), found.Namespace)
-			}
-			step.Verdict = server.Judge(apiserver.Request{Object: object, Namespace: step.Namespace, Mode: mode, Definition: step.Definition})
-			run.Steps = append(run.Steps, step)
+	}
+	parallel.Each(ctx, steps, (*Step).judge)
+	var previous *Run
+	for _, run := range rehearsal.Runs {
+		if ctx.Err() != nil {
+			return &Rehearsal{}
 		}
-		rehearsal.Runs = append(rehearsal.Runs, run)
+		run.play(ctx, previous)
+		previous = run
+	}
+	for _, run := range rehearsal.Runs {
+		run.settle()
 	}
 	return rehearsal
 }

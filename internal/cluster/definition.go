@@ -55,5 +55,8 @@ func versionsWith(definition *manifest.Object, flag string) []string {
 // KindID stands for a custom kind, which its CRD provides.
 func KindID(kind schema.GroupKind) ID { return ID{Group: kind.Group, Kind: "kind", Name: kind.Kind} }
 
+// IsKindID reports whether an ID stands for a kind.
+func IsKindID(id ID) bool { return id.Kind == "kind" }
+
 // APIID stands for a group version, which its APIService provides.
 func APIID(api schema.GroupVersion) ID { return ID{Group: api.Group, Kind: "API", Name: api.Version} }

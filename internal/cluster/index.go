@@ -23,8 +23,14 @@ type Index struct {
 	pods         map[podLabel][]*Item
 	workloads    map[string][]*Item
 	custom       map[string][]*Item
+	definedKinds map[string][]string
+	namesakes    map[ID]*Item
+	installers   []*Item
 	bindings     map[subject][]*Item
 }
+
+// installerGroups hold the kinds whose controllers install other software, with its CRDs.
+var installerGroups = []string{"operators.coreos.com", "pkg.crossplane.io", "templates.gatekeeper.sh", "helm.cattle.io", "kro.run"}
 
 type podLabel struct{ namespace, key, value string }
 
@@ -33,7 +39,7 @@ func NewIndex(items []*Item) *Index {
 	index := &Index{
 		Items: items, supplies: make(map[ID][]Supply, len(items)), kinds: map[ID][]*Item{},
 		pods: map[podLabel][]*Item{}, workloads: map[string][]*Item{}, custom: map[string][]*Item{},
-		bindings: map[subject][]*Item{},
+		bindings: map[subject][]*Item{}, definedKinds: map[string][]string{}, namesakes: map[ID]*Item{},
 	}
 	for _, item := range items {
 		index.add(item)
@@ -48,8 +54,18 @@ func (x *Index) add(item *Item) {
 	}
 	kind := ID{Group: item.Group, Kind: item.Kind, Namespace: item.Namespace}
 	x.kinds[kind] = append(x.kinds[kind], item)
+	if item.Is(KindSecret, KindConfigMap, KindServiceAccount, KindService, KindClaim) {
+		x.namesakes[CoreID(item.Kind, "", item.Name)] = item
+	}
 	if item.Custom {
 		x.custom[item.Namespace] = append(x.custom[item.Namespace], item)
+	}
+	if item.Is(KindDefinition) {
+		defined := DefinedKind(item.Object)
+		x.definedKinds[defined.Group] = append(x.definedKinds[defined.Group], defined.Kind)
+	}
+	if slices.Contains(installerGroups, item.Group) {
+		x.installers = append(x.installers, item)
 	}
 	if item.Pods != nil {
 		x.workloads[item.Namespace] = append(x.workloads[item.Namespace], item)
@@ -102,6 +118,9 @@ func (x *Index) Last(id ID) *Item {
 	return nil
 }
 
+// Namesake returns a core object of the same kind and name in any namespace, or nil.
+func (x *Index) Namesake(id ID) *Item { return x.namesakes[CoreID(id.Kind, "", id.Name)] }
+
 // OfKind returns the items of a kind in a namespace.
 func (x *Index) OfKind(kind schema.GroupKind, namespace string) []*Item {
 	return x.kinds[ID{Group: kind.Group, Kind: kind.Kind, Namespace: namespace}]
@@ -112,6 +131,12 @@ func (x *Index) Workloads(namespace string) []*Item { return x.workloads[namespa
 
 // CustomResources returns those in a namespace.
 func (x *Index) CustomResources(namespace string) []*Item { return x.custom[namespace] }
+
+// DefinedKinds returns the kinds that CRDs define in an API group.
+func (x *Index) DefinedKinds(group string) []string { return x.definedKinds[group] }
+
+// Installers returns the custom resources that have an operator install more kinds.
+func (x *Index) Installers() []*Item { return x.installers }
 
 // Labelled returns the workloads of a namespace whose pods have a label.
 func (x *Index) Labelled(namespace, key, value string) []*Item {

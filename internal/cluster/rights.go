@@ -67,6 +67,26 @@ func (g Grant) Allows(verb string, id ID) bool {
 	return covered
 }
 
+// Writing returns one grant for each namespace, with only the rules that allow a write.
+func Writing(grants []Grant) []Grant {
+	var merged []Grant
+	for _, grant := range grants {
+		for _, rule := range grant.Rules {
+			if !slices.ContainsFunc(rule.Verbs, func(verb string) bool { return slices.Contains(writingVerbs, verb) }) {
+				continue
+			}
+			at := slices.IndexFunc(merged, func(other Grant) bool { return other.Namespace == grant.Namespace })
+			if at < 0 {
+				at, merged = len(merged), append(merged, Grant{Namespace: grant.Namespace})
+			}
+			merged[at].Rules = append(merged[at].Rules, rule)
+		}
+	}
+	return merged
+}
+
+var writingVerbs = []string{rbacv1.VerbAll, "create", "update", "patch"}
+
 // Rights answers what ServiceAccounts may do. It is not safe for concurrent use.
 type Rights struct {
 	indexes []*Index
@@ -76,13 +96,6 @@ type Rights struct {
 // NewRights reads the roles and bindings in indexes. Of two roles with one name, the first index's counts.
 func NewRights(indexes ...*Index) *Rights {
 	return &Rights{indexes: indexes, rules: map[ID][]rbacv1.PolicyRule{}}
-}
-
-// Allows reports whether an account may use one of the verbs on an object.
-func (r *Rights) Allows(account, id ID, verbs ...string) bool {
-	return slices.ContainsFunc(r.Grants(account), func(grant Grant) bool {
-		return slices.ContainsFunc(verbs, func(verb string) bool { return grant.Allows(verb, id) })
-	})
 }
 
 // Grants returns all that is bound to an account, by its name or through its groups.

@@ -1,0 +1,42 @@
+package lifecycle
+
+import (
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/analyzers/internal/sample"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/finding"
+)
+
+const (
+	held    = "-- cluster.yaml --\n"
+	applied = "-- app.yaml --\n"
+	frozen  = sample.ConfigMap + "immutable: true\n"
+)
+
+var immutableRule = &analyzers.Rule{
+	Name:     "immutable-field",
+	Severity: finding.Error,
+	Summary:  "An update changes a field that cannot change, or carries a stale resourceVersion.",
+	Why: "Selectors, a Job's template, a binding's role and many other fields are fixed once the object exists. " +
+		"The manifest installs well on a new cluster, and fails as an upgrade. It is judged against --cluster.",
+	Remedy: "Keep the old value, give the object a new name, or delete it before the apply.",
+	Example: analyzers.Example{
+		Args:    "--cluster cluster.yaml app.yaml",
+		Failing: held + frozen + "data: {mode: slow}\n" + applied + frozen + "data: {mode: fast}\n",
+		Mended:  held + frozen + "data: {mode: slow}\n" + applied + frozen + "data: {mode: slow}\n",
+	},
+}
+
+var existsRule = &analyzers.Rule{
+	Name:     apply.RuleAlreadyExists,
+	Severity: finding.Error,
+	Summary:  "An object exists already, and the applier will not update it.",
+	Why: "kubectl create refuses any object that exists, such as a CRD that outlived its namespace. " +
+		"Helm refuses a whole release if one of its objects exists and is not that release's own.",
+	Remedy: "Apply instead of creating, delete what is left over, or let Helm take ownership.",
+	Example: analyzers.Example{
+		Args:    "--applier create --cluster cluster.yaml app.yaml",
+		Failing: held + sample.Namespace + applied + sample.Namespace + sample.Next + sample.ConfigMap,
+		Mended:  held + sample.Namespace + applied + sample.ConfigMap,
+	},
+}

@@ -1,0 +1,40 @@
+package order
+
+import (
+	"fmt"
+
+	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/finding"
+)
+
+// reportCalls reports the calls that come too early. Those to a backend that never answers have
+// their cause in the webhook rules.
+func reportCalls(step *apply.Step, report func(finding.Finding)) {
+	for _, call := range step.Calls {
+		if call.Obstacle != apply.NotApplied && call.Obstacle != apply.Starting {
+			continue
+		}
+		hook, pending := call.Hook, call.Pending.Item
+		found := finding.Finding{
+			Rule: apply.RuleWebhookOrder, Cure: finding.CureRetry, Subject: "the calls to " + hook.Service.String(),
+			Message: fmt.Sprintf("%s is sent to %s, whose pods were only just applied; it is refused until they are ready", step.Item.ID, hook.Name),
+			Remedy:  "Apply it in a later step, once the backend is ready. `slipway plan --write DIR` writes the stages, with the waits.",
+			Related: []finding.Related{
+				phrase.Related(hook.Source.Item, hook.Reference, hook.Name+" calls "+hook.Service.String()),
+				phrase.Related(pending, phrase.Name(pending), "the backend cannot answer before "+pending.ID.String()),
+			},
+		}
+		if call.Obstacle == apply.NotApplied {
+			found.Message = fmt.Sprintf("%s is sent to %s, whose backend needs %s, which is applied only later; the server refuses it",
+				step.Item.ID, hook.Name, pending.ID)
+			if !step.Run.GoesOn() {
+				found.Cure = finding.CureReorder
+			}
+		}
+		if !step.Run.Target.Known {
+			found.Message += ", unless the cluster already runs that backend"
+		}
+		report(phrase.At(step.Item, phrase.Name(step.Item), call.Certain, found))
+	}
+}

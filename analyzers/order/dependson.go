@@ -1,0 +1,91 @@
+package order
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
+
+func reportDependsOn(ctx context.Context, run *apply.Run, report func(finding.Finding)) {
+	sync := run.Bundle.Sync
+	if sync == nil || run.Bundle.Applier == bundle.ArgoCD {
+		return
+	}
+	if loop := run.DependencyLoop(); loop != nil {
+		report(dependencyLoop(loop))
+	}
+	for _, dependency := range sync.DependsOn {
+		id := cluster.NewID(sync.Declaration.GVK().GroupKind(), dependency.Namespace, dependency.Name)
+		if dependency.Bundle == nil && run.Nearest(id) == nil && !run.Target.Assumed.Holds(id) {
+			report(unknownDependency(run, dependency, id))
+		}
+	}
+	for _, lack := range run.UndeclaredDependencies(ctx) {
+		report(undeclaredDependency(run, lack))
+	}
+}
+
+func declaredName(run *apply.Run) string {
+	declaration := run.Bundle.Sync.Declaration
+	return declaration.Kind() + " " + declaration.Name()
+}
+
+func dependencyLoop(loop []*apply.Run) finding.Finding {
+	found := finding.Finding{
+		Rule: apply.RuleDependencyOrder, Severity: finding.Error, Cure: finding.CureEdit,
+		Remedy: "Take one of the dependsOn entries out.",
+	}
+	var names []string
+	for i, run := range loop {
+		next, sync := loop[(i+1)%len(loop)], run.Bundle.Sync
+		entry := sync.DependsOn[slices.Index(run.DependsOn, next)].Field
+		if i == 0 {
+			found = found.On(sync.Declaration, entry)
+		}
+		names = append(names, declaredName(run))
+		found.Cycle = append(found.Cycle, finding.Link{From: names[i], Relation: "depends on", To: declaredName(next), At: sync.Declaration.Locate(entry).Value})
+	}
+	slices.Sort(names)
+	found.Subject = "the loop of " + phrase.List(names)
+	found.Message = fmt.Sprintf("dependsOn loops through %s, so Flux never applies any of them", phrase.List(names))
+	return found
+}
+
+func unknownDependency(run *apply.Run, dependency bundle.Dependency, id cluster.ID) finding.Finding {
+	certain := run.Target.Known && !run.HasUnrenderedInSight()
+	found := finding.Finding{
+		Rule: apply.RuleReferenceMissing, Severity: finding.Warning, Cure: finding.CureEdit, Subject: phrase.Subject(id),
+		Message: fmt.Sprintf("%s depends on %s, which nothing declares, so Flux never applies it%s", declaredName(run), id, phrase.Unless(run, certain, nil)),
+		Remedy:  "Correct the name or the namespace, or take the entry out.",
+	}
+	if certain {
+		found.Severity = finding.Error
+	}
+	return found.On(run.Bundle.Sync.Declaration, dependency.Field)
+}
+
+func undeclaredDependency(run *apply.Run, lack apply.Undeclared) finding.Finding {
+	declaration, user := run.Bundle.Sync.Declaration, lack.User.Item
+	field := manifest.NewPath("spec", "dependsOn")
+	if !declaration.Root().At(field).Exists() {
+		field = manifest.NewPath("metadata", "name")
+	}
+	provider := declaredName(lack.Provider.Run)
+	return finding.Finding{
+		Rule: lack.Rule, Severity: finding.Warning, Cure: finding.CureRetry, Subject: "what " + provider + " provides",
+		Message: fmt.Sprintf("%s needs %s of %s, and does not depend on it; on a new cluster it can fail until Flux tries again",
+			declaredName(run), lack.What, provider),
+		Remedy: fmt.Sprintf("Add %s to its dependsOn, or to that of the Kustomization that declares it.", provider),
+		Related: []finding.Related{
+			phrase.Related(user, phrase.Name(user), user.ID.String()+" needs it"),
+			phrase.Related(lack.Provider.Item, phrase.Name(lack.Provider.Item), "it is applied here"),
+		},
+	}.OnKey(declaration, field)
+}

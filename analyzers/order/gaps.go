@@ -1,0 +1,117 @@
+package order
+
+import (
+	"fmt"
+
+	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/suggest"
+)
+
+func reportGaps(step *apply.Step, report func(finding.Finding)) {
+	if step.NamespaceContradicted() {
+		report(contradictedNamespace(step))
+	}
+	for _, gap := range step.Gaps {
+		switch {
+		case gap.Rule == apply.RuleNamespaceMissing && !gap.Maker.Excuses(step.Run):
+			report(missingNamespace(step, gap))
+		case gap.State == apply.Late || gap.State == apply.Racing:
+			report(lateNeed(step, gap))
+		}
+	}
+}
+
+func contradictedNamespace(step *apply.Step) finding.Finding {
+	return phrase.At(step.Item, step.Object.Get("metadata", "namespace"), true, finding.Finding{
+		Rule: apply.RuleInvalidValue, Cure: finding.CureEdit,
+		Message: fmt.Sprintf("%s names another namespace than --namespace %q, so kubectl refuses to send it", step.Item.ID, step.Run.Bundle.Namespace),
+		Remedy:  "Take the namespace out of the object, or apply it without --namespace.",
+	})
+}
+
+func missingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
+	var known []string
+	for _, index := range step.Run.Indexes() {
+		for _, namespace := range index.OfKind(gap.GroupKind(), "") {
+			known = append(known, namespace.Name)
+		}
+	}
+	return phrase.At(step.Item, gap.Field, gap.Certain, finding.Finding{
+		Rule: gap.Rule, Cure: finding.CureEdit, Subject: phrase.Subject(gap.ID),
+		Message: fmt.Sprintf("nothing creates namespace %q, so the server refuses %s %s%s",
+			gap.Name, step.Item.Kind, step.Item.Name, phrase.Unless(step.Run, gap.Certain, gap.Maker)),
+		Remedy: phrase.Sentence(suggest.DidYouMean(gap.Name, known[:min(len(known), mostSuggested)])) +
+			"Add the Namespace to the manifests, or create it first." + phrase.Declare(step.Run, "namespaces"),
+	})
+}
+
+// mostSuggested bounds the names that a missing one is compared with.
+const mostSuggested = 100
+
+func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
+	provider := gap.Source.Step
+	found := finding.Finding{
+		Rule: gap.Rule, Cure: finding.CureReorder,
+		Related: []finding.Related{phrase.Related(provider.Item, phrase.Name(provider.Item), provider.Item.ID.String()+" is applied here")},
+	}
+	if step.Run.GoesOn() || gap.State == apply.Racing {
+		found.Cure = finding.CureRetry
+	}
+	unless := phrase.Unless(step.Run, gap.Certain, nil)
+	switch gap.Rule {
+	case apply.RuleNamespaceOrder:
+		found.Subject = gap.ID.String() + " at " + found.Related[0].At.String()
+		found.Message = fmt.Sprintf("%s %s is applied before its namespace %q, so the server refuses it%s", step.Item.Kind, step.Item.Name, gap.Name, unless)
+	case apply.RuleCRDOrder:
+		found.Subject = phrase.Subject(gap.ID)
+		found.Message = fmt.Sprintf("%s %s %s", step.Item.Kind, step.Item.Name, definitionTrouble(step, gap, unless))
+	default:
+		found.Message = fmt.Sprintf("%s %s %s, which is applied only later, so %s%s", step.Item.ID, gap.Relation, gap.ID, consequence(gap), unless)
+	}
+	found.Remedy = reordering(step, gap)
+	return phrase.At(step.Item, gap.Field, gap.Certain, found)
+}
+
+func definitionTrouble(step *apply.Step, gap apply.Gap, unless string) string {
+	switch provider := gap.Source.Step; {
+	case gap.State == apply.Racing:
+		return "is sent just after its CRD, which may not be served yet"
+	case provider.Run == step.Run && provider.Precedes(step):
+		return "comes in one apply with its CRD; every kind is looked up before the first write, so it fails with \"no matches for kind\"" + unless
+	}
+	return "is applied before its CRD, so it fails with \"no matches for kind\"" + unless
+}
+
+func consequence(gap apply.Gap) string {
+	if gap.Effect == cluster.RefusesObject {
+		return "the server refuses it"
+	}
+	return "its pods cannot start, and the applier waits for them in vain"
+}
+
+// reordering says how to put a provider first, in the applier's own terms.
+func reordering(step *apply.Step, gap apply.Gap) string {
+	provider := gap.Source.Step
+	what := provider.Item.ID.String()
+	switch applier := step.Run.Bundle.Applier; {
+	case provider.Run != step.Run && provider.Run.Bundle.Stage == step.Run.Bundle.Stage:
+		return fmt.Sprintf("%s waits for this bundle. Turn that dependency round, or move %s into an earlier bundle.", provider.Run.Bundle.Name, what)
+	case provider.Run != step.Run:
+		return fmt.Sprintf("Apply %s before %s.", provider.Run.Bundle.Name, step.Run.Bundle.Name)
+	case (applier == bundle.Helm || applier == bundle.Helm3) && gap.Rule == apply.RuleCRDOrder:
+		return "Move the CRD into the chart's crds folder, which Helm installs first."
+	case applier == bundle.Helm || applier == bundle.Helm3:
+		return fmt.Sprintf("Make %s a hook with a lower weight, or run this %s after the release.", what, step.Item.Kind)
+	case applier == bundle.ArgoCD:
+		return fmt.Sprintf("Give %s an earlier sync wave or phase than %s.", what, step.Phase.Name)
+	case applier == bundle.Flux:
+		return fmt.Sprintf("Flux tries a whole stage out before it writes any of it. Move %s into a Kustomization that this one depends on.", what)
+	case gap.Rule == apply.RuleCRDOrder:
+		return "Apply the CRDs first, and wait until they are established. `slipway plan --write DIR` writes the stages."
+	}
+	return fmt.Sprintf("Put %s first. `slipway plan --write DIR` writes the objects in an order that applies.", what)
+}

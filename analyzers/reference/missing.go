@@ -1,0 +1,100 @@
+package reference
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/suggest"
+)
+
+// mostCompared bounds the objects that a hint is looked for among.
+const mostCompared = 100
+
+func reportMissing(step *apply.Step, report func(finding.Finding)) {
+	for _, gap := range step.Gaps {
+		if gap.Rule != apply.RuleReferenceMissing || gap.Maker.Excuses(step.Run) || isOthersConcern(step, gap) {
+			continue
+		}
+		found := finding.Finding{Rule: gap.Rule, Cure: finding.CureEdit}
+		if gap.Key != "" {
+			describeKey(step, gap, &found)
+		} else {
+			describeObject(step, gap, &found)
+		}
+		stops := gap.Effect != cluster.Dangles && !step.Idle && !step.Item.Custom && step.Item.Pods.Count > 0
+		if found.Message += phrase.Unless(step.Run, gap.Certain, gap.Maker); gap.Effect == cluster.Dangles {
+			found.Cure = ""
+		}
+		report(phrase.At(step.Item, gap.Field, gap.Certain && stops, found))
+	}
+}
+
+// isOthersConcern is true of a binding's subject in a namespace that the bundle has no part in:
+// to grant rights to another team's account is usual.
+func isOthersConcern(step *apply.Step, gap apply.Gap) bool {
+	if gap.Kind != cluster.KindServiceAccount || gap.Effect != cluster.Dangles {
+		return false
+	}
+	if namesake(step.Run, gap.ID) != nil {
+		return false
+	}
+	return gap.Namespace == cluster.SystemNamespace || !step.Run.Target.Known && len(step.Run.Indexes()[0].Workloads(gap.Namespace)) == 0
+}
+
+// namesake returns an object like the missing one in another namespace, or nil.
+func namesake(run *apply.Run, id cluster.ID) *cluster.Item {
+	for _, index := range run.Indexes()[:2] {
+		if item := index.Namesake(id); item != nil {
+			return item
+		}
+	}
+	return nil
+}
+
+func consequence(gap apply.Gap) string {
+	switch gap.Effect {
+	case cluster.RefusesObject:
+		return ", so the server refuses it"
+	case cluster.RefusesPods:
+		return ", so the server refuses its pods"
+	case cluster.StallsPods:
+		return ", so its pods cannot start"
+	default:
+		return ", so the reference leads nowhere"
+	}
+}
+
+func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
+	run := step.Run
+	found.Subject = phrase.Subject(gap.ID)
+	found.Message = fmt.Sprintf("%s %s %s %s, which nothing provides%s", step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, consequence(gap))
+	var names []string
+	for _, index := range run.Indexes()[:2] {
+		items := index.OfKind(gap.GroupKind(), gap.Namespace)
+		for _, item := range items[:min(len(items), mostCompared)] {
+			names = append(names, item.Name)
+		}
+	}
+	found.Remedy = phrase.Sentence(suggest.DidYouMean(gap.Name, names)) + fmt.Sprintf("Add the %s, or correct the name.", gap.Kind)
+	if other := namesake(run, gap.ID); other != nil {
+		found.Remedy = fmt.Sprintf("There is one in namespace %q, but the reference looks in %q.", other.Namespace, gap.Namespace)
+		found.Related = []finding.Related{phrase.Related(other, phrase.Name(other), other.ID.String())}
+	}
+	found.Remedy += phrase.Declare(run, "objects")
+}
+
+func describeKey(step *apply.Step, gap apply.Gap, found *finding.Finding) {
+	holder := gap.Holder
+	keys := slices.Compact(slices.Sorted(slices.Values(holder.Keys())))
+	found.Subject = fmt.Sprintf("%s key %s", holder.ID, gap.Key)
+	found.Message = fmt.Sprintf("%s %s needs key %q, which %s lacks%s", step.Item.Kind, step.Item.Name, gap.Key, holder.ID, consequence(gap))
+	found.Remedy = phrase.Sentence(suggest.DidYouMean(gap.Key, keys)) + "Add the key, or mark the reference optional."
+	if len(keys) > 0 {
+		found.Remedy += " The keys are " + phrase.List(keys) + "."
+	}
+	found.Related = []finding.Related{phrase.Related(holder, phrase.Name(holder), holder.ID.String())}
+}

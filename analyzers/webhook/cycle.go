@@ -1,0 +1,88 @@
+package webhook
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/shell"
+)
+
+func cycleFinding(run *apply.Run, cycle *apply.Cycle) finding.Finding {
+	found := finding.Finding{
+		Rule: apply.RuleWebhookCycle, Cure: finding.CureEdit, Cycle: cycle.Links(),
+		Message: loopText(cycle) + ", so " + outcomeText(run, cycle),
+		Remedy:  breaking(cycle) + "\n" + recovery(cycle.Guards[0].Hook),
+	}
+	if cycle.Moment == apply.Install && !slices.ContainsFunc(cycle.Guards, isLeftOver) {
+		found.Cure = finding.CureReorder
+	}
+	hook := cycle.Guards[0].Hook
+	return phrase.At(hook.Source.Item, hook.Webhook.Entry.Get("name"), cycle.Moment == apply.Install && run.Target.Known, found)
+}
+
+func isLeftOver(guard *apply.Guard) bool { return guard.By.Source.Timing == apply.Held }
+
+func guardedNames(guard *apply.Guard) string {
+	var names []string
+	for _, prerequisite := range guard.Guarded {
+		if name := prerequisite.Name(); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return phrase.List(names)
+}
+
+func loopText(cycle *apply.Cycle) string {
+	var parts []string
+	for _, guard := range cycle.Guards {
+		verb, whose := "guards", "the backend of "+guard.Hook.Name
+		if guard.RulesInferred {
+			verb = "has no rules yet, but is inferred to guard"
+		} else if isLeftOver(guard) {
+			verb = "is in the cluster already and guards"
+		}
+		if guard.By == guard.Hook {
+			whose = "its own backend"
+		}
+		parts = append(parts, fmt.Sprintf("%s %s %s, which %s needs to start", guard.By.Name, verb, guardedNames(guard), whose))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func outcomeText(run *apply.Run, cycle *apply.Cycle) string {
+	switch {
+	case cycle.Moment == apply.Restart:
+		return "once all of those pods are gone at the same time, none can come back"
+	case cycle.Moment == apply.Reinstall:
+		return fmt.Sprintf("a reinstall after namespace %q was deleted deadlocks", cycle.Guards[0].Hook.Service.Namespace)
+	case run.Target.Known:
+		return "the install deadlocks"
+	}
+	return "the install deadlocks unless the cluster already runs that backend"
+}
+
+func breaking(cycle *apply.Cycle) string {
+	guard := cycle.Guards[0]
+	text := fmt.Sprintf("To break the loop, leave namespace %q out of %s with a namespaceSelector, or set failurePolicy: Ignore.",
+		guard.Hook.Service.Namespace, guard.By.Name)
+	switch {
+	case cycle.Moment == apply.Reinstall:
+		text += " Else delete the webhook configuration whenever the namespace is deleted."
+	case cycle.Moment == apply.Install && !isLeftOver(guard):
+		text += " Registering the webhook once its backend is ready cures only the first install."
+	}
+	return text
+}
+
+func recovery(hook *apply.Hook) string {
+	return "To free a cluster that is stuck, delete the configuration, let the backend start, and apply again:\n" + deletion(hook)
+}
+
+func deletion(hook *apply.Hook) string {
+	owner := hook.Source.Item
+	return fmt.Sprintf("kubectl delete %s %s", strings.ToLower(owner.Kind), shell.Quote(owner.Name))
+}

@@ -1,0 +1,186 @@
+package apply
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
+)
+
+// Maker is something in sight that may make an object which no manifest shows.
+type Maker struct {
+	// Name describes it for a person.
+	Name string
+	// Likely is true when the evidence points at this very object or its namespace.
+	Likely bool
+	// Named is true when a workload that may make the object is told its very name.
+	Named bool
+}
+
+// Excuses reports whether a maker, which may be nil, leaves nothing to report in a run.
+func (m *Maker) Excuses(r *Run) bool { return m != nil && (m.Named || m.Likely && !r.Target.Known) }
+
+// The keys of Rehearsal.unrendered that are no namespace.
+const (
+	anyDeclared = "*"
+	anyBundle   = "**"
+)
+
+func (h *Rehearsal) noteUnrendered(found *bundle.Bundle) {
+	if !found.Incomplete {
+		return
+	}
+	keys := []string{anyBundle}
+	if found.Sync != nil {
+		keys = append(keys, anyDeclared, found.Namespace)
+	}
+	for _, key := range keys {
+		if h.unrendered[key] == nil {
+			h.unrendered[key] = found
+		}
+	}
+}
+
+// makerOf returns what may meet a need of a step, or nil. user may be nil.
+func (r *Run) makerOf(need cluster.Need, user *Step) *Maker {
+	makers := []*Maker{r.workloadMaker(need, user), r.unrenderedMaker(need.ID), r.operatorMaker(need.ID, user)}
+	for _, maker := range makers {
+		if maker != nil && maker.Likely {
+			return maker
+		}
+	}
+	return cmp.Or(makers...)
+}
+
+// PodMaker returns what may run pods in a namespace that no manifest shows, or nil.
+func (r *Run) PodMaker(namespace string) *Maker {
+	return r.makerOf(cluster.Need{ID: cluster.CoreID(cluster.KindPod, namespace, ""), Effect: cluster.StallsPods}, nil)
+}
+
+func (r *Run) unrenderedMaker(id cluster.ID) *Maker {
+	key := id.Namespace
+	if key == "" && id.Kind != cluster.KindNamespace {
+		key = anyDeclared
+	}
+	found, likely := r.rehearsal.unrendered[key], true
+	if r.Bundle.Incomplete {
+		found = r.Bundle
+	} else if found == nil || key == "" {
+		found, likely = r.rehearsal.unrendered[anyBundle], false
+	}
+	if found == nil {
+		return nil
+	}
+	return &Maker{Name: "the part of " + found.Name + " that is not rendered", Likely: likely}
+}
+
+// passiveGroups hold custom kinds whose controllers make nothing but what the model knows of.
+var passiveGroups = []string{
+	"cert-manager.io", "external-secrets.io", "bitnami.com", "networking.istio.io", "security.istio.io",
+	"source.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "notification.toolkit.fluxcd.io", "app.k8s.io", "traefik.io",
+}
+
+var passiveKinds = []string{"ServiceMonitor", "PodMonitor", "PrometheusRule", "HTTPRoute", "GRPCRoute", "ReferenceGrant"}
+
+// mostOperators bounds the custom resources of one namespace that are looked at for each need.
+const mostOperators = 200
+
+// operatorMaker finds a custom resource whose operator may make the object.
+func (r *Run) operatorMaker(id cluster.ID, user *Step) *Maker {
+	var possible *Maker
+	for _, index := range r.Indexes() {
+		candidates := index.CustomResources(id.Namespace)
+		if cluster.IsKindID(id) {
+			candidates = index.Installers()
+		}
+		for _, item := range candidates[:min(len(candidates), mostOperators)] {
+			if user != nil && item == user.Item || slices.Contains(passiveGroups, item.Group) || slices.Contains(passiveKinds, item.Kind) {
+				continue
+			}
+			maker := &Maker{Name: "the operator of " + item.ID.String()}
+			switch {
+			case id.Namespace == "" && !r.takesEffectBefore(item, user):
+			case id.Kind == cluster.KindPod && item.Pods == nil, isNamedAfter(id.Name, item.Name):
+				maker.Likely = true
+				return maker
+			case possible == nil && (cluster.IsKindID(id) || id.Kind == cluster.KindSecret || id.Kind == cluster.KindConfigMap):
+				possible = maker
+			}
+		}
+	}
+	return possible
+}
+
+func isNamedAfter(name, owner string) bool { return strings.Contains("-"+name+"-", "-"+owner+"-") }
+
+// takesEffectBefore reports whether an item's controller can have acted before a step is sent.
+func (r *Run) takesEffectBefore(item *cluster.Item, user *Step) bool {
+	source := r.sourceOf(cluster.Supply{Item: item})
+	return source.Timing != After && (source.Timing != Own || user == nil || source.Step.Phase.Number < user.Phase.Number)
+}
+
+// creator is a workload with a right to write.
+type creator struct {
+	workload *cluster.Item
+	grant    cluster.Grant
+}
+
+// workloadMaker finds a workload that has the right to make the object.
+func (r *Run) workloadMaker(need cluster.Need, user *Step) *Maker {
+	id, verbs := need.ID, []string{"create"}
+	switch {
+	case need.Key != "":
+		verbs = []string{"update", "patch"}
+	case cluster.IsKindID(id):
+		id = cluster.ID{Group: "apiextensions.k8s.io", Kind: cluster.KindDefinition}
+	}
+	var possible *Maker
+	for _, candidate := range r.creatorsIn(id.Namespace) {
+		workload := candidate.workload
+		if user != nil && workload == user.Item && need.Effect != cluster.Dangles ||
+			need.Effect == cluster.RefusesObject && !r.takesEffectBefore(workload, user) ||
+			!slices.ContainsFunc(verbs, func(verb string) bool { return candidate.grant.Allows(verb, id) }) {
+			continue
+		}
+		maker := &Maker{Name: workload.ID.String()}
+		if slices.ContainsFunc(workload.Pods.Words(), func(word cluster.Word) bool { return word.Text == id.Name }) {
+			maker.Likely, maker.Named = true, true
+			return maker
+		}
+		possible = cmp.Or(possible, maker)
+	}
+	return possible
+}
+
+func (r *Run) creatorsIn(namespace string) []creator {
+	r.rehearsal.lazy.Lock()
+	defer r.rehearsal.lazy.Unlock()
+	if r.site.creators == nil {
+		r.site.creators = findCreators(r.rehearsal.index, r.site.existing)
+	}
+	creators := r.site.creators[""]
+	if namespace != "" {
+		creators = slices.Concat(r.site.creators[namespace], creators)
+	}
+	return creators[:min(len(creators), mostOperators)]
+}
+
+func findCreators(indexes ...*cluster.Index) map[string][]creator {
+	rights := cluster.NewRights(indexes...)
+	creators := map[string][]creator{}
+	seen := map[cluster.ID]bool{}
+	for _, index := range indexes {
+		for _, item := range index.Items {
+			if item.Pods == nil || seen[item.ID] {
+				continue
+			}
+			seen[item.ID] = true
+			for _, grant := range cluster.Writing(rights.Grants(item.Account())) {
+				creators[grant.Namespace] = append(creators[grant.Namespace], creator{item, grant})
+			}
+		}
+	}
+	return creators
+}
