@@ -112,7 +112,7 @@ func (t *trial) isEcho(found objection, all []objection) bool {
 	}
 	bad, _ := badScalar(found.Error)
 	switch {
-	case strings.HasPrefix(found.Detail, "some validation rules were not checked"):
+	case isSkippedRules(found.Error):
 		return true
 	case isMountName(found.path) && found.Type == field.ErrorTypeNotFound:
 		// The server does not count a volume that has a fault of its own.
@@ -230,6 +230,11 @@ func (t *trial) earlierTwin(path manifest.Path) []manifest.Path {
 
 func isSelectorMismatch(err *field.Error) bool {
 	return strings.HasPrefix(err.Detail, "`selector` does not match template")
+}
+
+// isSkippedRules matches the server's remark that other errors kept it from a CRD's CEL rules.
+func isSkippedRules(err *field.Error) bool {
+	return strings.HasPrefix(err.Detail, "some validation rules were not checked")
 }
 
 // isFormatError reports whether an error is about the spelling of one value, whatever stands around it.

@@ -75,7 +75,7 @@ func decodeDefinition(definition *manifest.Object, version string, release schem
 		delete(spec, "version")
 		content["spec"] = spec
 	}
-	decoded, err := kind.codec.decode(newTrial(Request{Object: definition, Lenient: true}, kind).screen(content))
+	decoded, err := kind.codec.decode(newTrial(nil, Request{Object: definition, Lenient: true}, kind).screen(content))
 	if err != nil {
 		return nil
 	}

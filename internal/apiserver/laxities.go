@@ -38,7 +38,7 @@ func (t *trial) laxityOf(err *field.Error, _ runtime.Object) *laxity {
 		return nil
 	}
 	kind := t.kind.gvk.Kind + "/" + t.kind.gvk.Version
-	path := pattern(`\[.*?\]`).ReplaceAllString(err.Field, "")
+	path := withoutIndexes(err.Field)
 	reason := err.Type.String() + ": " + err.Detail
 	for i, l := range laxities {
 		if t.kind.release < l.since && pattern(l.kind).MatchString(kind) && pattern(l.field).MatchString(path) && pattern(l.reason).MatchString(reason) {

@@ -50,6 +50,10 @@ func pattern(expression string) *regexp.Regexp {
 	return patterns.get(expression, func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
+func withoutIndexes(serverPath string) string {
+	return pattern(`\[.*?\]`).ReplaceAllString(serverPath, "")
+}
+
 // pathOf returns the written field that a server's error is about. The server's paths are those of
 // its internal types, and many lack an index or stop short, so the bad value guides the last steps.
 func (t *trial) pathOf(err *field.Error) manifest.Path {

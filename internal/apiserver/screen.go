@@ -89,7 +89,7 @@ func (s *screener) mapping(mapping map[string]any, expected *shape) (map[string]
 }
 
 func (s *screener) entry(mapping map[string]any, key string, value any, expected *shape) (any, edit) {
-	if value == nil && s.request.Mode == ClientSide {
+	if value == nil && s.request.Mode == ClientSide && !s.keepsNulls {
 		return nil, removed
 	}
 	step := manifest.Segment{Key: key}

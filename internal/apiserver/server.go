@@ -86,7 +86,7 @@ type crdKey struct {
 
 // faultsOf judges equal CRDs once, because they are slow to validate and many bundles repeat them.
 func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
-	judge := func() []fault { return newTrial(request, kind).run() }
+	judge := func() []fault { return newTrial(s, request, kind).run() }
 	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unresolved) > 0 {
 		return judge()
 	}
@@ -96,7 +96,7 @@ func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
 // Defaulted returns the object as validating admission sees it, in the version that it is written
 // in: typed for a built-in kind, else unstructured. It returns nil for one that does not decode.
 func (s *Server) Defaulted(request Request) runtime.Object {
-	return newTrial(request, s.endpointFor(request)).defaulted()
+	return newTrial(s, request, s.endpointFor(request)).defaulted()
 }
 
 func (s *Server) endpointFor(request Request) *endpoint {

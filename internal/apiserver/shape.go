@@ -103,7 +103,13 @@ func (c *shaper) of(source *spec.Schema) *shape {
 	if resolved == nil {
 		return &shape{}
 	}
-	return c.definitions.get(resolved, func() *shape { return c.compile(resolved) })
+	compiled := c.definitions.get(resolved, func() *shape { return c.compile(resolved) })
+	if source.Extensions["x-kubernetes-map-type"] == "atomic" && !compiled.atomic {
+		whole := *compiled
+		whole.atomic = true
+		return &whole
+	}
+	return compiled
 }
 
 func (c *shaper) member(source *spec.Schema) *member {

@@ -31,6 +31,7 @@ const (
 
 // trial is the judging of one request.
 type trial struct {
+	server  *Server
 	request Request
 	kind    *endpoint
 	faults  []fault
@@ -41,10 +42,12 @@ type trial struct {
 	checksRequired bool
 	unwritten      []manifest.Path
 	failsToDecode  bool
+	// keepsNulls is true for an update, where a null removes a field.
+	keepsNulls bool
 }
 
-func newTrial(request Request, kind *endpoint) *trial {
-	t := &trial{request: request, kind: kind}
+func newTrial(server *Server, request Request, kind *endpoint) *trial {
+	t := &trial{server: server, request: request, kind: kind}
 	t.checksRequired = kind.release < strictDecodingSince && request.Mode != ServerSide && !request.Lenient
 	for _, path := range request.Object.Unresolved {
 		t.blind = append(t.blind, blindSpot{path: path})
@@ -54,6 +57,7 @@ func newTrial(request Request, kind *endpoint) *trial {
 
 func (t *trial) run() []fault {
 	fits := t.checkRequest()
+	t.checkPreconditions()
 	if t.kind.shape != nil && fits {
 		t.validate(t.screen(t.request.Object.Content))
 		t.addUnwritten()
@@ -81,10 +85,12 @@ func (t *trial) validate(content map[string]any) {
 		return
 	}
 	errs := t.createErrors(object)
-	if t.request.Existing != nil && t.request.Mode != Create && t.validateUpdate(content, errs) {
-		return
+	if planned := t.planUpdate(); planned != nil {
+		t.validateUpdate(planned, errs)
+		object = planned.object
+	} else {
+		t.addErrors(errs, object)
 	}
-	t.addErrors(errs, object)
 	if len(errs) == 0 {
 		t.addWarnings(t.kind.strategy.WarningsOnCreate(t.kind.context, object))
 	}
@@ -144,6 +150,9 @@ func (t *trial) createErrors(object runtime.Object) field.ErrorList {
 	if crd, ok := object.(*apiextensions.CustomResourceDefinition); ok && t.kind.gvk.Version == "v1beta1" {
 		return t.betaCRDErrors(crd)
 	}
+	if accessor, err := meta.Accessor(object); err == nil && accessor.GetName() == "" {
+		errs = append(errs, field.Required(field.NewPath("metadata", "name"), ""))
+	}
 	errs = append(errs, rest.ValidateCreate(t.kind.context, object, t.kind.strategy)...)
 	return append(orderVolumeErrors(errs, object), t.formerErrors(object)...)
 }
@@ -154,14 +163,13 @@ func (t *trial) defaulted() (result runtime.Object) {
 			result = nil
 		}
 	}()
-	content := t.screen(t.request.Object.Content)
-	object, err := t.kind.codec.decode(content)
+	object, err := t.kind.codec.decode(t.screen(t.request.Object.Content))
 	if err != nil || t.failsToDecode {
 		return nil
 	}
 	if t.kind.strategy == nil {
 		t.identify(object)
-	} else if update := t.planUpdate(content); update != nil {
+	} else if update := t.planUpdate(); update != nil {
 		object = update.object
 	} else {
 		t.prepare(object)
@@ -193,9 +201,6 @@ func (t *trial) undecodable(found fault) {
 
 // addUnwritten reports the required fields that the server's validation has not spoken of.
 func (t *trial) addUnwritten() {
-	if t.request.Existing != nil && len(t.faults) > 0 {
-		return
-	}
 	for _, path := range t.unwritten {
 		told := slices.ContainsFunc(t.faults, func(f fault) bool { return f.outcome == refused && f.path.HasPrefix(path) })
 		if !told && !t.isBlind(path) {
