@@ -66,6 +66,8 @@ type Bundle struct {
 // Release is the Helm release of a chart.
 type Release struct {
 	Name string
+	// Named is true when the name was given, and false when the chart's own stands in.
+	Named bool
 	// CRDs are those of the bundle's objects that came from a crds folder.
 	CRDs []*manifest.Object
 }

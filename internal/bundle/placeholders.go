@@ -29,7 +29,7 @@ func (l *loader) fluxSubstitutes(ctx context.Context, p *place) bool {
 		// A repository that cannot be listed shows no sign of it.
 		entries, _ := walk.Folder(ctx, top, l.walkOptions(p))
 		substitutes = slices.ContainsFunc(entries, func(entry walk.Entry) bool {
-			if entry.Skipped != "" || !hasManifestExtension(entry.Name) {
+			if entry.Skipped != "" || !walk.IsManifestName(entry.Name) {
 				return false
 			}
 			data, _ := l.files.Read(entry.Name)

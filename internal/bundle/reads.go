@@ -25,7 +25,7 @@ func (b *Bundle) lost(name string) bool {
 		return false
 	}
 	info, err := os.Stat(name)
-	return (err != nil || info.Size() == 0) && (b.Release != nil || hasManifestExtension(name))
+	return (err != nil || info.Size() == 0) && (b.Release != nil || walk.IsManifestName(name))
 }
 
 // shapesDeclarations reports whether a file may change any object of the bundle, as a patch, a

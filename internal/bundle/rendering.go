@@ -82,7 +82,7 @@ func (l *loader) build(ctx context.Context, request kustomize.Request) render.Re
 
 func (l *loader) renderChart(ctx context.Context, request helm.Request) (render.Result, *Release) {
 	result := l.charts.Render(ctx, request)
-	return result.Result, &Release{Name: result.ReleaseName, CRDs: result.CRDs}
+	return result.Result, &Release{Name: result.ReleaseName, Named: request.ReleaseName != "", CRDs: result.CRDs}
 }
 
 // readLoose reads one file as kubectl would, unless it turns out to be no manifest.

@@ -30,22 +30,18 @@ const (
 	roleSkipped       = "skipped"
 )
 
-func hasManifestExtension(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name))
-}
-
 func (l *loader) noteRole(name, role, reason string) {
 	l.roles[name] = File{Name: name, Role: role, Reason: reason}
 }
 
 func (l *loader) noteSkipped(entry walk.Entry) {
-	if entry.IsDir || hasManifestExtension(entry.Name) {
+	if entry.IsDir || walk.IsManifestName(entry.Name) {
 		l.noteRole(entry.Name, roleSkipped, entry.Skipped)
 	}
 }
 
 func (l *loader) noteOtherExtension(name string) {
-	if hasManifestExtension(strings.ToLower(name)) {
+	if walk.IsManifestName(strings.ToLower(name)) {
 		l.noteRole(name, roleSkipped, "kubectl reads only .yaml, .yml and .json from a folder, in lower case")
 	}
 }

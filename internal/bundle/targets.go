@@ -132,7 +132,7 @@ func (r *repositories) list(ctx context.Context, t *target, object *manifest.Obj
 		case extension == ".jsonnet" && !t.known.Incomplete:
 			t.known.Incomplete = true
 			t.note(object, skipped(object, t.Field, "it is written in Jsonnet"))
-		case hasManifestExtension(entry.Name):
+		case walk.IsManifestName(entry.Name):
 			t.listed = append(t.listed, entry.Name)
 		}
 	}
@@ -178,7 +178,7 @@ func (l *loader) covers(t *target) []string {
 		recipes = append(recipes, t.recipe)
 	}
 	for _, name := range t.listed {
-		if hasManifestExtension(name) && !isFolder(name) {
+		if walk.IsManifestName(name) && !isFolder(name) {
 			files = append(files, name)
 		} else if inner := l.catalog.kustomization(name); inner != nil {
 			recipes = append(recipes, inner)

@@ -246,7 +246,7 @@ func (f *finder) takeFiles(ctx context.Context, p *place, recipes []*recipe) {
 			if !p.isDir() || part.dir != p.dir && f.names.Contains(part.dir, p.dir) {
 				f.take(ctx, p, part, true)
 			}
-		case p.isDir() && !hasManifestExtension(entry.Name):
+		case p.isDir() && !walk.IsManifestName(entry.Name):
 			f.noteOtherExtension(entry.Name)
 		case holder != nil && holder.isChart:
 			f.noteRole(entry.Name, roleChartFile, "it is in the folder of "+holder.file)

@@ -69,6 +69,11 @@ func Folder(ctx context.Context, root string, options Options) ([]Entry, error) 
 	return w.entries, ctx.Err()
 }
 
+// IsManifestName reports whether kubectl reads a file of that name from a folder.
+func IsManifestName(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(name))
+}
+
 // Compare orders names as kubectl reads them: folder by folder, so a/x.yaml precedes a.yaml.
 func Compare(a, b string) int {
 	return strings.Compare(strings.ReplaceAll(a, "/", "\x00"), strings.ReplaceAll(b, "/", "\x00"))
@@ -110,6 +115,8 @@ func (w *walker) visit(ctx context.Context, entry Entry, active rules) {
 	case entry.Skipped != "":
 	case entry.IsDir && Within(w.Names.Real(path.Dir(entry.Name)), entry.Real):
 		entry.Skipped = "it is a link to a folder above it, which would loop"
+	case !entry.IsDir && !IsManifestName(entry.Name):
+		// It is not read under this name, so a link to it is no repeat.
 	case isRepeat:
 		entry.SameAs, entry.Skipped = first, "it is a link to "+first+", which is read once"
 	case !entry.IsDir:
