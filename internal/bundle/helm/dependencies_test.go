@@ -85,3 +85,11 @@ func TestVendoredDependency(t *testing.T) {
 	wantFindings(t, tampered, "warning render-skipped chart/Chart.yaml:4: differ from the digest", "note render-skipped chart/Chart.yaml:4: not on disk")
 	wantNames(t, tampered)
 }
+
+func TestEmptyFolderInChartsIsNoSubchart(t *testing.T) {
+	renderer := enter(t, "-- chart/templates/a.yaml --\n"+configMap("a", "a: b"))
+	must(t, os.MkdirAll("chart/charts/db", 0o755))
+	result := renderer.Render(t.Context(), Request{Chart: "chart"})
+	wantFindings(t, result)
+	wantNames(t, result, "a")
+}

@@ -101,3 +101,10 @@ func TestEmptyFieldsAreUnresolvedWhenValuesAreOutOfSight(t *testing.T) {
 	wantEqual(t, []manifest.Path{manifest.NewPath("data", "host")}, objectNamed(t, renderChart(t, chart, Request{ValuesUnknown: true}), "a").Unresolved)
 	wantEqual(t, nil, objectNamed(t, renderChart(t, chart, Request{}), "a").Unresolved)
 }
+
+func TestChecksumOfAFailingTemplateSpoilsNoOther(t *testing.T) {
+	result := renderChart(t, "-- chart/templates/a.yaml --\n{{ .Values.a.b }}\n-- chart/templates/b.yaml --\n"+
+		configMap("b", `sum: {{ include (print .Template.BasePath "/a.yaml") . | sha256sum }}`), Request{})
+	wantFindings(t, result, "error render-failed chart/templates/a.yaml:1: nil pointer")
+	wantNames(t, result, "b")
+}

@@ -29,6 +29,10 @@ func TestLimitsOfRendering(t *testing.T) {
 			`{{ repeat 34000000 "x" }}`, worker.DefaultLimits(),
 			"error limit-exceeded chart/templates/a.yaml:1: template output limit of 32 MiB",
 		},
+		{
+			`{{ repeat 50000 "\n---" }}`, worker.DefaultLimits(),
+			"error limit-exceeded chart/templates/a.yaml:1: 50000 documents",
+		},
 	}
 	for _, test := range tests {
 		renderer := enter(t, "-- chart/templates/a.yaml --\n"+test.template)

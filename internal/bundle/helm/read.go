@@ -112,6 +112,10 @@ func (f *folder) readChart(prefix string) expand.Chart {
 	chart := expand.Chart{Path: dir, Declared: f.top, Vendored: f.reader.environment.Vendored.Holds(dir)}
 	f.within(prefix, func() {
 		f.readEntries(&chart, prefix, "")
+		// Helm does not see an empty folder in charts, such as a submodule that is not checked out.
+		if prefix != "" && chart.Files == nil {
+			return
+		}
 		if !slices.ContainsFunc(chart.Files, func(file expand.File) bool { return file.Name == chartFile }) {
 			f.reader.fail(expand.Failed(f.top, dir+" has no "+chartFile, "Add one, or take the folder away."))
 		}
@@ -167,7 +171,9 @@ func (f *folder) readEntry(chart *expand.Chart, prefix, name string) {
 		f.reader.fail(unreadable(f.top, source.NewError(onDisk, err)))
 	case f.rules.Ignore(relative, info), isSubchart && strings.IndexAny(path.Base(name), "_.") == 0:
 	case isSubchart && info.IsDir():
-		chart.Subcharts = append(chart.Subcharts, f.readChart(relative))
+		if sub := f.readChart(relative); sub.Files != nil {
+			chart.Subcharts = append(chart.Subcharts, sub)
+		}
 	case isSubchart && path.Ext(name) == ".tgz":
 		chart.Subcharts = append(chart.Subcharts, f.reader.readArchive(onDisk, topOf(path.Join(chart.Path, chartFile))))
 	case isSubchart:

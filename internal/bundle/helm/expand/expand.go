@@ -17,8 +17,11 @@ import (
 	"github.com/slipway-lint/slipway/schemas"
 )
 
-// MaxOutput bounds the text that the templates of one chart give, in bytes.
-const MaxOutput = 32 << 20
+// These bound what the templates of one chart give, which is read outside the worker.
+const (
+	maxOutputBytes     = 32 << 20
+	maxOutputDocuments = 50_000
+)
 
 // File is a file's name and bytes.
 type File struct {
@@ -139,14 +142,16 @@ func ownCRDs(c *chart.Chart) []*common.File {
 
 func (r *run) addRendered(rendered map[string]string) {
 	var manifests []Manifest
-	size := 0
+	size, documents := 0, 0
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		text, from := rendered[name], r.templates[name]
 		if from == nil || strings.HasSuffix(name, "NOTES.txt") || strings.TrimSpace(text) == "" {
 			continue
 		}
-		if size += len(text); size > MaxOutput {
-			r.report(LimitExceeded(from.top(), fmt.Sprintf("it passed the template output limit of %d MiB", MaxOutput>>20)))
+		size, documents = size+len(text), documents+1+strings.Count(text, "\n---")
+		if size > maxOutputBytes || documents > maxOutputDocuments {
+			reason := fmt.Sprintf("it passed the template output limit of %d MiB or %d documents", maxOutputBytes>>20, maxOutputDocuments)
+			r.report(LimitExceeded(from.top(), reason))
 			return
 		}
 		manifests = append(manifests, Manifest{

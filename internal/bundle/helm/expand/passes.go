@@ -112,7 +112,12 @@ func (r *run) recoverFrom(stop failure, p *pass, values map[string]any) {
 	if stop.in.home.packed {
 		reason += " (in " + stop.in.name + ")"
 	}
-	r.omit(p.running)
+	// A template that only takes the checksum of a failing one can still be checked.
+	if !isPartial(stop.in.name) && r.output.Omitted[stop.in.name] == 0 {
+		r.omit(stop.in.name)
+	} else {
+		r.omit(p.running)
+	}
 	switch {
 	case stop.isParse:
 		r.output.Omitted[stop.in.name] = omitWhole
