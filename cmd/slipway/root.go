@@ -78,6 +78,7 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 	root.Flags().Bool("version", false, "print the version")
 	root.SetVersionTemplate("slipway {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
+	root.SetUsageFunc(withPlainSwitches(root.UsageFunc()))
 	root.AddCommand(
 		newLintCommand(),
 		newVersionsCommand(),
@@ -90,6 +91,20 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 		newCompletionCommand(),
 	)
 	return root
+}
+
+// withPlainSwitches blanks the values that pflag prints after every switch.
+func withPlainSwitches(usage func(*cobra.Command) error) func(*cobra.Command) error {
+	const values = "[=true|false]"
+	return func(command *cobra.Command) error {
+		var text strings.Builder
+		out := command.OutOrStderr()
+		command.SetOut(&text)
+		err := usage(command)
+		command.SetOut(out)
+		command.Print(strings.ReplaceAll(text.String(), values, strings.Repeat(" ", len(values))))
+		return err
+	}
 }
 
 func refuseUnknownCommand(root *cobra.Command, args []string) error {

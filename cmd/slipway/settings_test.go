@@ -106,6 +106,12 @@ func TestExceptionWithoutAReasonOrWithASlipHasNoEffect(t *testing.T) {
 	}
 }
 
+func TestExceptionsPastALimitHaveNoEffect(t *testing.T) {
+	enter(t, "-- a.yaml --\n"+faulty("a")+strings.Repeat("# slipway:ignore unknown-field -- why\n", 10_001)+
+		"-- b.yaml --\n"+faulty("b\n  annotations: {slipway/ignore: \""+strings.Repeat("unknown-field,", 100)+"unknown-field -- why\"}"))
+	lintJSON(t, "").want(t, "error limit-exceeded a.yaml:1", "error unknown-field a.yaml:5", "error limit-exceeded b.yaml:5", "error unknown-field b.yaml:6")
+}
+
 func TestInitAssumesThePrerequisites(t *testing.T) {
 	enter(t, "-- app/map.yaml --\n"+inNamespace("a", "shop")+`-- app/pod.yaml --
 apiVersion: v1

@@ -1,6 +1,7 @@
 package exceptions
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -29,10 +30,14 @@ var blockHeader = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|:\s)\s*([&!]\S*\s+)*[|>][-+1-9]{0,2}\s*$`)
 })
 
-// findComments returns the exceptions in the comments of a text.
-func findComments(text string) []comment {
+// findComments returns the exceptions in the comments of a text, unless it is past a limit.
+func findComments(text string) ([]comment, error) {
+	if strings.Count(text, "\n") > maxLines {
+		return nil, fmt.Errorf("this file is past the limit of %d lines for one with exceptions in its comments", maxLines)
+	}
 	var comments []comment
 	var lines []line
+	var weight int
 	scan := scanner{blockParent: noBlock}
 	for written := range strings.Lines(text) {
 		written = strings.TrimRight(written, "\r\n")
@@ -41,18 +46,19 @@ func findComments(text string) []comment {
 			continue
 		}
 		rest, marked := strings.CutPrefix(strings.TrimLeft(written[hash:], "# \t"), Marker)
-		if marked && (rest == "" || strings.ContainsAny(rest[:1], " \t:=")) {
-			comments = append(comments, comment{
-				directive: parseDirective(strings.TrimLeft(rest, ":=")),
-				line:      len(lines), column: utf8.RuneCountInString(written[:hash]) + 1,
-			})
+		if !marked || rest != "" && !strings.ContainsAny(rest[:1], " \t:=") {
+			continue
+		}
+		found := comment{directive: parseDirective(strings.TrimLeft(rest, ":=")), line: len(lines), column: utf8.RuneCountInString(written[:hash]) + 1}
+		if comments, weight = append(comments, found), weight+found.weight(); weight > maxInFile {
+			return nil, fmt.Errorf("this file is past the limit of %d exceptions in its comments", maxInFile)
 		}
 	}
 	shapes := newOutline(lines)
 	for i := range comments {
 		comments[i].first, comments[i].last = shapes.reach(comments[i].line - 1)
 	}
-	return comments
+	return comments, nil
 }
 
 const noBlock = -1

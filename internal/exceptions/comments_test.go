@@ -37,11 +37,23 @@ func marked(text string) string {
 func TestCommentsReach(t *testing.T) {
 	for _, test := range reaches {
 		var got []string
-		for _, c := range findComments(marked(test.text)) {
+		comments, err := findComments(marked(test.text))
+		for _, c := range comments {
 			got = append(got, fmt.Sprintf("%d-%d", c.first, c.last))
 		}
-		if strings.Join(got, " ") != test.want {
+		if err != nil || strings.Join(got, " ") != test.want {
 			t.Errorf("%s: covers %q, want %q", test.name, got, test.want)
+		}
+	}
+}
+
+func TestCommentsAreLimited(t *testing.T) {
+	for text, want := range map[string]string{
+		strings.Repeat("@\n", maxInFile+1):     "limit of 10000 exceptions",
+		"@" + strings.Repeat("\n", maxLines+1): "limit of 2000000 lines",
+	} {
+		if _, err := findComments(marked(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
@@ -66,7 +78,8 @@ func FuzzComments(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		lines := strings.Split(text, "\n")
-		for _, c := range findComments(text) {
+		comments, _ := findComments(text)
+		for _, c := range comments {
 			if c.first != c.line || c.last < c.first || c.last > len(lines) || []rune(lines[c.line-1])[c.column-1] != '#' {
 				t.Errorf("misplaced: %+v", c)
 			}

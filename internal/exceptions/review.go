@@ -27,7 +27,7 @@ func (s *Set) Review(coverage Coverage, report func(*bundle.Bundle, finding.Find
 		at   source.Position
 		rule string
 	}
-	if !slices.ContainsFunc(s.all, func(e *exception) bool { return len(e.used) < max(len(e.rules), 1) }) {
+	if !slices.ContainsFunc(s.all, func(e *exception) bool { return len(e.used) < e.weight() }) {
 		return
 	}
 	// One annotation in a base is on an object of each overlay, and any of them may need it.
@@ -83,6 +83,13 @@ func (s *Set) isWithin(e *exception, paths []string) bool {
 }
 
 func (e *exception) malformed() []finding.Finding {
+	if e.excess != nil {
+		return []finding.Finding{{
+			Rule: manifest.RuleLimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: e.at,
+			Message: e.excess.Error() + ", so none of them has any effect",
+			Remedy:  "Make the exceptions in the settings, or record a baseline.",
+		}}
+	}
 	if len(e.rules) > 0 && e.reason != "" {
 		return nil
 	}

@@ -5,6 +5,7 @@ package exceptions
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ type exception struct {
 	entry *settings.Exception
 	file  *settings.File
 	used  []string
+	// excess is set where this stands for exceptions that are past a limit, and so have no effect.
+	excess error
 }
 
 // Set is the exceptions of one run. It is not safe for concurrent use.
@@ -74,29 +77,39 @@ func (s *Set) gatherComments(ctx context.Context, tree *bundle.Tree) {
 			}
 		}
 	}
-	found := parallel.Map(ctx, names, func(name string) []comment { return commentsOf(tree.Sources, name) })
+	found := parallel.Map(ctx, names, func(name string) []*exception { return exceptionsIn(tree.Sources, name, readers[name]) })
 	for i, name := range names {
-		for _, c := range found[i] {
-			at := source.Position{File: name, Line: c.line, Column: c.column}
-			s.inFile[name] = append(s.inFile[name], &exception{directive: c.directive, at: at, bundles: readers[name], first: c.first, last: c.last})
-		}
-		s.all = append(s.all, s.inFile[name]...)
+		s.inFile[name], s.all = found[i], append(s.all, found[i]...)
 	}
 }
 
-func commentsOf(files *source.Files, name string) []comment {
-	if extension := path.Ext(name); extension == ".md" || extension == ".json" {
-		return nil
+func exceptionsIn(files *source.Files, name string, readers []*bundle.Bundle) []*exception {
+	comments, err := commentsOf(files, name)
+	if err != nil {
+		return []*exception{{at: source.Position{File: name, Line: 1, Column: 1}, bundles: readers, excess: err}}
 	}
-	data, err := files.Read(name)
+	var found []*exception
+	for _, c := range comments {
+		at := source.Position{File: name, Line: c.line, Column: c.column}
+		found = append(found, &exception{directive: c.directive, at: at, bundles: readers, first: c.first, last: c.last})
+	}
+	return found
+}
+
+func commentsOf(files *source.Files, name string) ([]comment, error) {
+	if extension := path.Ext(name); extension == ".md" || extension == ".json" {
+		return nil, nil
+	}
+	// A file that cannot be read has a finding already.
+	data, _ := files.Read(name)
 	// Text in UTF-16 has zero bytes, and shows the marker only once it is decoded.
-	if err != nil || !bytes.Contains(data, []byte(Marker)) && bytes.IndexByte(data, 0) < 0 {
-		return nil
+	if !bytes.Contains(data, []byte(Marker)) && bytes.IndexByte(data, 0) < 0 {
+		return nil, nil
 	}
 	if text, _ := source.Decode(data); strings.Contains(text, Marker) {
 		return findComments(text)
 	}
-	return nil
+	return nil, nil
 }
 
 func (s *Set) gatherAnnotation(b *bundle.Bundle, object *manifest.Object) {
@@ -106,11 +119,21 @@ func (s *Set) gatherAnnotation(b *bundle.Bundle, object *manifest.Object) {
 		}
 		return
 	}
+	var found []*exception
+	weight := 0
 	for text := range strings.Lines(object.Annotation(Annotation)) {
-		if strings.TrimSpace(text) != "" {
-			e := &exception{directive: parseDirective(text), object: object, bundles: []*bundle.Bundle{b}}
-			s.onObject[object], s.all = append(s.onObject[object], e), append(s.all, e)
+		if strings.TrimSpace(text) == "" {
+			continue
 		}
+		e := &exception{directive: parseDirective(text), object: object, bundles: []*bundle.Bundle{b}}
+		if found, weight = append(found, e), weight+e.weight(); weight > maxOnObject {
+			e.directive, e.excess = directive{}, fmt.Errorf("this object is past the limit of %d exceptions", maxOnObject)
+			found = []*exception{e}
+			break
+		}
+	}
+	if found != nil {
+		s.onObject[object], s.all = found, append(s.all, found...)
 	}
 }
 

@@ -20,7 +20,7 @@ func (l *Linter) analyze(ctx context.Context, rehearsal *apply.Rehearsal) (map[*
 	found := map[*apply.Run][]finding.Finding{}
 	pass := &analyzers.Pass{
 		Context: ctx, Rehearsal: rehearsal,
-		Enabled: func(run *apply.Run, rule string) bool { return l.enabled(run.Bundle, rule) },
+		Enabled: l.rememberingEnabled(),
 		Report: func(run *apply.Run, f finding.Finding) {
 			lock.Lock()
 			defer lock.Unlock()
@@ -37,6 +37,22 @@ func (l *Linter) analyze(ctx context.Context, rehearsal *apply.Rehearsal) (map[*
 		}
 	}
 	return found, nil
+}
+
+// rememberingEnabled matches the settings' patterns once, though analyzers ask for each object.
+func (l *Linter) rememberingEnabled() func(*apply.Run, string) bool {
+	type question struct {
+		run  *apply.Run
+		rule string
+	}
+	var answers sync.Map
+	return func(run *apply.Run, rule string) bool {
+		answer, known := answers.Load(question{run, rule})
+		if !known {
+			answer, _ = answers.LoadOrStore(question{run, rule}, l.enabled(run.Bundle, rule))
+		}
+		return answer.(bool)
+	}
 }
 
 func runAnalyzer(analyzer *analyzers.Analyzer, pass *analyzers.Pass) (err error) {
