@@ -31,6 +31,8 @@ var asideFolders = []string{
 	"sample", "samples", "test", "tests", "third_party",
 }
 
+func isAsideFolder(base string) bool { return slices.Contains(asideFolders, base) }
+
 // splitter divides the loose files of one place into bundles.
 type splitter struct {
 	*loader
@@ -99,7 +101,7 @@ func (s *splitter) split(dir string, units []*unit, isAside bool) *group {
 	var children []*group
 	for _, base := range order {
 		// In a project, each example and each test is applied by itself.
-		childIsAside := s.place.isProject && (isAside || slices.Contains(asideFolders, base))
+		childIsAside := s.place.isProject && (isAside || isAsideFolder(base))
 		child := s.split(s.names.Join(dir, base), below[base], childIsAside)
 		switch {
 		case len(child.units) == 0:

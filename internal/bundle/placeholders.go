@@ -4,10 +4,22 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/slipway-lint/slipway/internal/bundle/render"
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
 )
+
+// excuseUnit leaves unjudged what is plainly to be filled in before the unit is applied.
+func (l *loader) excuseUnit(ctx context.Context, u *unit) {
+	switch {
+	case u.release != nil:
+	case u.place.isProject && slices.ContainsFunc(strings.Split(l.below(u.place.name, u.name), "/"), isAsideFolder):
+		u.Edit(render.WithBlanksUnknown)
+	case u.hasPlaceholders:
+		l.excusePlaceholders(ctx, u.place, &u.Result, !u.place.pointsAt(u.name) || l.SettingsFor(u.name).Applier == Flux)
+	}
+}
 
 // excusePlaceholders leaves each ${VARIABLE} unjudged where something out of sight may fill it in:
 // where that is expected, and in a repository that uses Flux's substitution.

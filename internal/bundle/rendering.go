@@ -37,9 +37,7 @@ func (l *loader) renderUnits(ctx context.Context, units []*unit) ([]*unit, error
 		case u.skipped.Role != "":
 			l.noteRole(u.name, u.skipped.Role, u.skipped.Reason)
 		default:
-			if u.release == nil && u.hasPlaceholders {
-				l.excusePlaceholders(ctx, u.place, &u.Result, !u.place.pointsAt(u.name) || l.SettingsFor(u.name).Applier == Flux)
-			}
+			l.excuseUnit(ctx, u)
 			kept = append(kept, u)
 		}
 	}

@@ -91,7 +91,7 @@ func (r *repositories) search(p *place, within string) (top, name string, found 
 func (r *repositories) find(p *place, repository declared.Repository, within string) (top, name string, found bool) {
 	top, name, found = r.search(p, within)
 	// Every repository has a root, so finding one says nothing.
-	isVouchedFor := r.own[repository.Address] || repository.IsBootstrap || r.likely[repository.String()]
+	isVouchedFor := !repository.MayDiffer && (r.own[repository.Address] || repository.IsBootstrap || r.likely[repository.String()])
 	return top, name, found && !r.isForeign(p, repository) && (isVouchedFor || !isTop(within))
 }
 
@@ -99,6 +99,9 @@ func (r *repositories) find(p *place, repository declared.Repository, within str
 func (r *repositories) notFound(p *place, object *manifest.Object, source declared.Source) finding.Finding {
 	repository := source.Repository
 	isOwn := r.own[repository.Address]
+	if isOwn && repository.MayDiffer {
+		return skipped(object, source.Field, fmt.Sprintf("it takes more from %s than this checkout holds, such as another revision", repository))
+	}
 	if !repository.IsGit || repository.MayDiffer || r.isForeign(p, repository) || !isOwn && !r.likely[repository.String()] {
 		return skipped(object, source.Field, fmt.Sprintf("its source, %s, is not in this tree", repository))
 	}

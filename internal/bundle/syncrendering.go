@@ -104,7 +104,7 @@ func (l *loader) renderDeclaredChart(ctx context.Context, node *syncNode, t *tar
 		case slices.Contains(t.Helm.PatchedKinds, object.Kind()) || slices.Contains(t.Helm.PatchedKinds, ""):
 			return withBodyUnknown(object)
 		case request.ValuesUnknown:
-			return render.WithTemplateTextUnknown(object)
+			return render.WithBlanksUnknown(object)
 		}
 		return object
 	})

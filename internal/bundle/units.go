@@ -2,8 +2,6 @@ package bundle
 
 import (
 	"context"
-	"os"
-	"path"
 	"slices"
 	"strings"
 
@@ -136,35 +134,6 @@ func (l *loader) chartAbove(p *place) *recipe {
 	return nil
 }
 
-func chartFolders(entries []walk.Entry) map[string]bool {
-	folders := map[string]bool{}
-	for _, entry := range entries {
-		if path.Base(entry.Name) == chartFile && entry.Skipped == "" {
-			folders[path.Dir(entry.Name)] = true
-		}
-	}
-	return folders
-}
-
-// lineage yields a name and each folder that is spelled out in it, nearest first.
-func lineage(name string) func(func(string) bool) {
-	return func(yield func(string) bool) {
-		for yield(name) && name != path.Dir(name) && path.Base(name) != ".." {
-			name = path.Dir(name)
-		}
-	}
-}
-
-// isInsideChart reports whether Helm reads a folder as part of a chart above it.
-func isInsideChart(dir string, charts map[string]bool) bool {
-	for folder := range lineage(dir) {
-		if slices.Contains([]string{"charts", "templates", "crds", "files"}, path.Base(folder)) && charts[path.Dir(folder)] {
-			return true
-		}
-	}
-	return false
-}
-
 // noteIncluded records the parts that the recipes reach, and returns their resources.
 func (f *finder) noteIncluded(recipes []*recipe) map[string]*recipe {
 	resources := map[string]*recipe{}
@@ -254,52 +223,4 @@ func (f *finder) takeFiles(ctx context.Context, p *place, recipes []*recipe) {
 			f.units = append(f.units, &unit{place: p, name: entry.Name, real: entry.Real, beside: holder})
 		}
 	}
-}
-
-// holders says whose folder a file is in.
-type holders struct {
-	// deep recipes own all below their folder, and shallow ones only the files directly in one.
-	deep, shallow map[string]*recipe
-}
-
-func (f *finder) holders(p *place, recipes []*recipe) holders {
-	h := holders{deep: map[string]*recipe{}, shallow: map[string]*recipe{}}
-	for _, r := range recipes {
-		if r.dir != p.name || !isProjectRoot(r.dir) {
-			h.deep[r.dir] = r
-			continue
-		}
-		// A recipe at the root of a project does not own the examples and the docs.
-		h.shallow[r.dir] = r
-		for _, name := range slices.Concat(r.resources, r.parts) {
-			h.shallow[path.Dir(name)] = r
-		}
-		if r.isChart {
-			for _, folder := range []string{"charts", "templates", "crds", "files", "ci", "tests"} {
-				h.deep[path.Join(r.dir, folder)] = r
-			}
-		}
-	}
-	for _, root := range f.Roots {
-		if dir := f.names.Of(root); h.deep[dir] == nil {
-			h.deep[dir] = nil
-		}
-	}
-	return h
-}
-
-func (h holders) of(file string) *recipe {
-	if len(h.deep) > 0 {
-		for name := range lineage(file) {
-			if r, ok := h.deep[name]; ok {
-				return r
-			}
-		}
-	}
-	return h.shallow[path.Dir(file)]
-}
-
-func isRegular(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.Mode().IsRegular()
 }

@@ -2,7 +2,6 @@ package render
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -131,30 +130,3 @@ func (o computedOrigin) Locate(path manifest.Path) manifest.Place {
 
 // Unwrap returns the origin of the object as it was written.
 func (o computedOrigin) Unwrap() manifest.Origin { return o.written.Origin }
-
-var placeholder = regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`)
-
-// WithPlaceholdersUnknown returns the object with each field that holds a ${VARIABLE} left unjudged.
-func WithPlaceholdersUnknown(object *manifest.Object) *manifest.Object {
-	if object.Kind() == "CustomResourceDefinition" {
-		return object
-	}
-	return Rewrite(object, func(_ manifest.Path, text string, _ bool) (any, Change) {
-		// Text of several lines is a script or a settings file, which no server looks into.
-		if strings.Contains(text, "${") && !strings.Contains(text, "\n") && placeholder.MatchString(text) {
-			return nil, Unknown
-		}
-		return nil, Kept
-	})
-}
-
-// WithTemplateTextUnknown returns an object of a chart with each field left unjudged that holds a
-// variable or a parameter of the declaration, which was passed on for want of its value.
-func WithTemplateTextUnknown(object *manifest.Object) *manifest.Object {
-	return Rewrite(object, func(_ manifest.Path, text string, _ bool) (any, Change) {
-		if strings.Contains(text, "${") || strings.Contains(text, "{{") || strings.Contains(text, "$ARGOCD_") {
-			return nil, Unknown
-		}
-		return nil, Kept
-	})
-}
