@@ -34,7 +34,11 @@ type Call struct {
 
 func (s *Step) callHooks(ctx context.Context) {
 	if s.Item.Custom {
-		s.callOwner()
+		if hook := s.ownerHook(); hook != nil {
+			if call, fails := s.call(hook); fails {
+				s.addCall(call)
+			}
+		}
 	}
 	if s.Run.webhooks.Empty() {
 		return
@@ -57,22 +61,18 @@ func (s *Step) callHooks(ctx context.Context) {
 	}
 }
 
-// callOwner sends a custom resource to the backend that converts or serves its kind.
-func (s *Step) callOwner() {
+// ownerHook returns the backend that converts or serves a custom resource's kind, or nil.
+func (s *Step) ownerHook() *Hook {
 	gvk, owner := s.Object.GVK(), s.definition
 	if owner == nil {
 		owner = s.Run.find(len(s.Run.Steps), cluster.APIID(gvk.GroupVersion()), nil).Source.Item
 	} else if cluster.IsStored(owner.Object, gvk.Version) || !cluster.Serves(owner.Object, gvk.Version) {
-		return
+		return nil
 	}
 	if owner == nil || s.Run.sourceOf(cluster.Supply{Item: owner}).Timing > Before {
-		return
+		return nil
 	}
-	if hook := s.Run.callee(owner); hook != nil {
-		if call, fails := s.call(hook); fails {
-			s.addCall(call)
-		}
-	}
+	return s.Run.callee(owner)
 }
 
 func (s *Step) failedCalls(ctx context.Context, request *admission.Request) []Call {

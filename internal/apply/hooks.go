@@ -71,6 +71,7 @@ func (s *Step) isAccepted() bool {
 }
 
 func (r *Run) gatherHooks() {
+	r.registered = map[*Step][]*Hook{}
 	latest := map[cluster.ID][]*Hook{}
 	previous := map[cluster.ID]*manifest.Object{}
 	for _, source := range r.gates(cluster.KindMutatingWebhooks, cluster.KindValidatingWebhooks) {
@@ -90,6 +91,7 @@ func (r *Run) gatherHooks() {
 			hook := r.addHook(`webhook "`+webhook.Name+`"`, source, webhook.Entry.Get("clientConfig", "service"))
 			hook.Webhook, hook.Deadlocked = webhook, r.rehearsal.deadlocked[webhook]
 			latest[id] = append(latest[id], hook)
+			r.registered[source.Step] = append(r.registered[source.Step], hook)
 			r.webhooks.Add(webhook.Filter, hook)
 		}
 	}

@@ -42,5 +42,5 @@ func (s *Step) heldByOthers() *Conflict {
 	}
 	owner := s.Existing.Object.Annotation(helmReleaseAnnotation)
 	// The release's name may be a guess, so another name alone proves nothing.
-	return &Conflict{With: s.Existing, Release: owner, Certain: owner == ""}
+	return &Conflict{With: s.Existing, Release: owner, Certain: owner == "" || found.Release != nil && found.Release.Named}
 }

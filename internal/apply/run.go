@@ -34,6 +34,7 @@ type Run struct {
 	ancestors  map[*Run]bool
 	rights     *cluster.Rights
 	webhooks   admission.Index[*Hook]
+	registered map[*Step][]*Hook
 	callees    map[*cluster.Item]*Hook
 	policies   admission.Index[*boundPolicy]
 	namespaces map[namespaceSources]*namespaceView

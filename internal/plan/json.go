@@ -1,0 +1,62 @@
+package plan
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/report/escape"
+)
+
+const jsonVersion = 1
+
+type jsonPlan struct {
+	Version int          `json:"version"`
+	Bundles []jsonBundle `json:"bundles"`
+}
+
+type jsonBundle struct {
+	Name        string         `json:"name"`
+	Applier     bundle.Applier `json:"applier"`
+	KubeVersion string         `json:"kubeVersion"`
+	Incomplete  bool           `json:"incomplete,omitempty"`
+	Steps       []jsonStep     `json:"steps"`
+}
+
+type jsonStep struct {
+	Object  jsonObject    `json:"object"`
+	File    string        `json:"file"`
+	Line    int           `json:"line"`
+	Phase   string        `json:"phase,omitempty"`
+	Outcome apply.Outcome `json:"outcome"`
+	Rule    string        `json:"rule,omitempty"`
+}
+
+type jsonObject struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Namespace  string `json:"namespace,omitempty"`
+	Name       string `json:"name"`
+}
+
+func writeJSON(w io.Writer, rehearsal *apply.Rehearsal) error {
+	plan := jsonPlan{Version: jsonVersion, Bundles: []jsonBundle{}}
+	for _, run := range rehearsal.Runs {
+		steps := make([]jsonStep, len(run.Steps))
+		for i, step := range run.Steps {
+			at := step.Object.Locate(nil).Key
+			steps[i] = jsonStep{
+				Object: jsonObject{step.Object.APIVersion(), step.Item.Kind, step.Namespace, step.Item.Name},
+				File:   at.File, Line: at.Line, Phase: step.Phase.Name, Outcome: step.Outcome, Rule: step.Rule,
+			}
+		}
+		plan.Bundles = append(plan.Bundles, jsonBundle{run.Bundle.Name, run.Bundle.Applier, run.Target.Version.String(), run.Bundle.Incomplete, steps})
+	}
+	encoded, err := json.MarshalIndent(plan, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, escape.JSON(string(encoded))+"\n")
+	return err
+}

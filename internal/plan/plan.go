@@ -1,0 +1,34 @@
+// Package plan shows how each apply would go, and writes one out in stages that work.
+package plan
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+
+	"github.com/slipway-lint/slipway/internal/apply"
+)
+
+// Formats returns the name of each format.
+func Formats() []string { return []string{"text", "json", "mermaid", "dot"} }
+
+// Write prints a rehearsal in one format.
+func Write(w io.Writer, format string, rehearsal *apply.Rehearsal) error {
+	// The buffer keeps the first error of a write, and Flush returns it.
+	out := bufio.NewWriter(w)
+	switch format {
+	case "text":
+		writeTable(out, rehearsal)
+	case "json":
+		if err := writeJSON(out, rehearsal); err != nil {
+			return err
+		}
+	case "mermaid":
+		writeMermaid(out, graphsOf(rehearsal))
+	case "dot":
+		writeDOT(out, graphsOf(rehearsal))
+	default:
+		return fmt.Errorf("unknown format %q", format)
+	}
+	return out.Flush()
+}

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/report/escape"
+)
+
+func writeTable(out *bufio.Writer, rehearsal *apply.Rehearsal) {
+	for i, run := range rehearsal.Runs {
+		if i > 0 {
+			_, _ = out.WriteString("\n")
+		}
+		cluster := "unknown"
+		if run.Target.Known {
+			cluster = "known"
+		}
+		_, _ = fmt.Fprintf(out, "Bundle %s: %s on Kubernetes %s, cluster %s\n", escape.Terminal(run.Bundle.Name), run.Bundle.Applier, run.Target.Version, cluster)
+		for _, found := range run.Bundle.Findings {
+			if found.Severity == finding.Error {
+				_, _ = fmt.Fprintf(out, "  input: %s\n", escape.Terminal(fmt.Sprintf("%s: %s [%s]", found.At, found.Message, found.Rule)))
+			}
+		}
+		writeSteps(out, run)
+		_, _ = fmt.Fprintf(out, "  %s\n", tally(run))
+	}
+}
+
+func writeSteps(out *bufio.Writer, run *apply.Run) {
+	if len(run.Steps) == 0 {
+		return
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	hasPhases := run.Steps[0].Phase.Name != ""
+	row := func(number, phase string, cells ...string) {
+		if hasPhases {
+			cells = append([]string{phase}, cells...)
+		}
+		for i, cell := range cells {
+			cells[i] = escape.Terminal(cell)
+		}
+		_, _ = fmt.Fprintf(table, "  %s\t%s\n", number, strings.Join(cells, "\t"))
+	}
+	row("#", "PHASE", "OUTCOME", "OBJECT", "RULE", "SOURCE")
+	for i, step := range run.Steps {
+		row(fmt.Sprint(i+1), step.Phase.Name, string(step.Outcome), step.Item.ID.String(), step.Rule, step.Object.Locate(nil).Key.String())
+	}
+	_ = table.Flush()
+}
+
+func tally(run *apply.Run) string {
+	counts := map[apply.Outcome]int{}
+	for _, step := range run.Steps {
+		counts[step.Outcome]++
+	}
+	var parts []string
+	for _, outcome := range []apply.Outcome{apply.Applied, apply.AtRisk, apply.Refused, apply.NotSent} {
+		if counts[outcome] > 0 || outcome == apply.Applied {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
+		}
+	}
+	if run.Bundle.Incomplete {
+		parts = append(parts, "and a part that is not rendered")
+	}
+	return strings.Join(parts, ", ")
+}
