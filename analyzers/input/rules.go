@@ -112,9 +112,9 @@ var limitExceededRule = &analyzers.Rule{
 var unreadableFileRule = &analyzers.Rule{
 	Name:     manifest.RuleUnreadableFile,
 	Severity: finding.Error,
-	Summary:  "A file that is named like a manifest cannot be read as text.",
-	Why: "It is a binary file, a pipe, a device, a broken link or a loop of links, or you may not read it; the applier fails or hangs on it. " +
+	Summary:  "A file that is named like a manifest cannot be read.",
+	Why: "It is a pipe, a device, a broken link or a loop of links, or you may not read it; the applier fails or hangs on it. " +
 		"A link that leads outside the repository gets a warning: slipway does not follow it, so its objects go unchecked.",
-	Remedy:  "Make it a regular text file inside the repository, remove it, or exclude it.",
-	Example: analyzers.Example{Failing: settings + "\x00", Mended: settings},
+	Remedy:  "Make it a regular file inside the repository, remove it, or exclude it.",
+	Example: analyzers.Example{Failing: settingsFile + "-- flags.yaml -> moved/flags.yaml --\n", Mended: settingsFile + "-- flags.yaml --\n" + flags},
 }

@@ -99,6 +99,22 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestSyntaxProblemsNameTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"```yaml\n" + configMap:             "1: a Markdown code fence",
+		"// settings\n" + configMap:         "1: // does not start a comment",
+		"apiVersion:\u00a0v1\nkind: Pod\n":  "1: a non-breaking space",
+		configMap + "data:\u00a0{}\nb: c\n": "5: a non-breaking space",
+		configMap + "<<<<<<< HEAD\nb: c\n":  "5: a merge conflict marker",
+		configMap + "\tnamespace: b\n":      "5: a tab",
+	} {
+		problems := Read("app.yaml", []byte(text), Kubectl).Problems
+		if len(problems) != 1 || !strings.HasPrefix(fmt.Sprintf("%d: %s", problems[0].At.Line, problems[0].Message), want) {
+			t.Errorf("%q: got %+v", text, problems)
+		}
+	}
+}
+
 func TestProblemsQuoteNoValue(t *testing.T) {
 	for _, value := range []string{"*hunter2", "!!int hunter2", "{{ hunter2 }}", "{[hunter2]: x}", "hunter2: x", `"hunter2\q"`, "{~: hunter2}", "x\n  p: hunter2", "x\n--- hunter2"} {
 		for _, dialect := range []Dialect{Kubectl, Helm} {

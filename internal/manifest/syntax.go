@@ -77,12 +77,20 @@ func syntaxFault(text string, verdict, gaveUp, began error, stuckAt int) *fault 
 	if !strings.Contains(verdict.Error(), "line ") && stuckAt > f.end {
 		f.start, f.end = stuckAt, stuckAt
 	}
+	// The libraries take some slips for the start of a text, and fail only on a later line.
+	if above := strings.LastIndexByte(text[:max(0, f.start-1)], '\n') + 1; c.has("mapping values") && opensByMistake(text[above:f.start]) {
+		f.start, f.end = above, f.start-1
+	}
 	f.message, f.remedy = explain(c, text[f.start:endOfLine(text, f.start)])
 	if f.start < stuckAt && stuckAt < f.end {
 		f.start = stuckAt
 	}
 	f.start = f.end - len(strings.TrimLeft(text[f.start:f.end], " "))
 	return f
+}
+
+func opensByMistake(line string) bool {
+	return strings.HasPrefix(strings.TrimLeft(line, " "), "//") || strings.Contains(line, ":\u00a0")
 }
 
 // lineSpan returns the offsets of line n, or of the last line that holds anything.
@@ -105,6 +113,12 @@ func explain(c complaint, line string) (message, remedy string) {
 		return "a YAML directive is cut off from its document, because the file is split at --- first", "Remove the directive."
 	case hasAnyPrefix(content, "<<<<<<<", "=======", ">>>>>>>"):
 		return "a merge conflict marker is left in the file", "Resolve the conflict."
+	case strings.HasPrefix(content, "```"):
+		return "a Markdown code fence is left in the file", "Remove the line."
+	case strings.HasPrefix(content, "//"):
+		return "// does not start a comment in YAML or JSON", "Remove the line, or begin it with # in YAML."
+	case strings.HasPrefix(content, "\u00a0") || strings.Contains(content, ":\u00a0"):
+		return "a non-breaking space (U+00A0) stands where YAML needs a plain one", "Replace it with a space."
 	case c.has("cannot decode") || c.has("!!binary"):
 		return "a value does not fit its tag", "Remove the tag, or correct the value."
 	case c.has("map key") || c.has("unsupported value") || c.has("unmarshal errors"):
