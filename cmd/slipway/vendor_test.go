@@ -63,3 +63,15 @@ func TestVendorWithNothingRemote(t *testing.T) {
 	enter(t, "-- app.yaml --\n"+vendoredConfigMap)
 	slipway(t, "vendor").want(t, statusClean, "no remote source")
 }
+
+func TestVendorFetchesAFileThatAKustomizationNames(t *testing.T) {
+	server, files := vendorSite(t)
+	files["app.yaml"] = &fstest.MapFile{Data: []byte(vendoredConfigMap)}
+	enter(t, "-- app/kustomization.yaml --\nresources:\n- "+server.URL+"/app.yaml\n")
+	lintJSON(t, "app").want(t, "note render-skipped app/kustomization.yaml:2")
+	slipway(t, "vendor app").want(t, statusClean, "fetched")
+	server.Close()
+	if report := lintJSON(t, "app").want(t); report.Summary.Objects != 1 {
+		t.Errorf("lint saw %d objects, want the vendored one", report.Summary.Objects)
+	}
+}
