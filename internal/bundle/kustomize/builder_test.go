@@ -216,7 +216,9 @@ func TestLimits(t *testing.T) {
 	for name, test := range map[string]struct{ archive, mentions string }{
 		"depth":            {chain(maxDepth, "NEXT"), "overlay depth limit of 100"},
 		"includes":         {chain(40, "NEXT, NEXT"), "limit of 5000"},
-		"objects":          {"-- app/kustomization.yaml --\nresources: [" + strings.Repeat("a,", 201) + "]\n-- app/a --\n" + strings.Repeat(object+"---\n", 100), "more objects"},
+		"entries":          {"-- app/kustomization.yaml --\nimages: [" + strings.Repeat("{name: a},", maxEntries+1) + "]", "more entries"},
+		"bytes":            {"-- app/kustomization.yaml --\nresources: [" + strings.Repeat("a,", 129) + "]\n-- app/a --\n" + strings.Repeat("#", 1<<20), "128 MiB"},
+		"objects":          {"-- app/kustomization.yaml --\nresources: [" + strings.Repeat("a,", maxObjects/100+1) + "]\n-- app/a --\n" + strings.Repeat(object+"---\n", 100), "more objects"},
 		"aliases":          {"-- app/kustomization.yaml --\nresources: [a]\n-- app/a --\n" + object + bomb, "alias"},
 		"aliases in patch": {"-- app/kustomization.yaml --\npatches: [{path: a}]\n-- app/a --\n" + object + bomb, "alias"},
 		"aliases in root":  {"-- app/kustomization.yaml --\n" + bomb, "alias"},
@@ -225,6 +227,22 @@ func TestLimits(t *testing.T) {
 			enter(t, test.archive)
 			checkLimit(t, newTestBuilder(""), test.mentions)
 		})
+	}
+}
+
+func TestRunsAreLimited(t *testing.T) {
+	enter(t, strings.ReplaceAll(chain(40, "NEXT, NEXT"), "resources", "transformers"))
+	p := newTestBuilder("").newPlan(t.Context(), Request{Dir: "app"})
+	p.usage.runs = maxRuns - 5
+	if p.addRoot() != nil || !strings.Contains(strings.Join(describe(p.result), ""), "more runs of kustomize") {
+		t.Error(describe(p.result))
+	}
+}
+
+func TestSearchForFaultsIsLimited(t *testing.T) {
+	enter(t, "-- app/kustomization.yaml --\nreplicas:\n"+strings.Repeat("- {name: a, count: 1}\n", maxFaults+5))
+	if result := buildApp(t, newTestBuilder("")); len(result.Findings) != maxFaults {
+		t.Error(describe(result))
 	}
 }
 

@@ -50,7 +50,7 @@ func (c chart) folder() string {
 func (p *plan) addChart(l *layer, c chart, at spot) {
 	s := p.add(l, &step{at: at, provides: true})
 	request, faults := p.chartRequest(l, c, at)
-	if len(faults) > 0 {
+	if p.spend(usage{runs: 1}); len(faults) > 0 || p.stopped {
 		p.drop(s, faults...)
 		return
 	}
@@ -69,6 +69,7 @@ func (p *plan) addChart(l *layer, c chart, at spot) {
 	in := p.tree.newInput("", chartText(objects))
 	in.manifests = func() *manifest.File { return &manifest.File{Objects: objects} }
 	p.use(in)
+	p.spend(usage{bytes: len(in.data)})
 	s.readsResources(in)
 }
 

@@ -29,9 +29,10 @@ type settings struct {
 // kustomization is one kustomization file. Even one with a fault has the settings that could be read.
 type kustomization struct {
 	settings
-	name  string
-	input *input
-	fault *finding.Finding
+	name     string
+	input    *input
+	fault    *finding.Finding
+	warnings []finding.Finding
 }
 
 func kustomizationNames(dir string) []string {
@@ -72,7 +73,8 @@ func (k *kustomization) fail(fault finding.Finding) {
 
 func readKustomization(in *input) *kustomization {
 	top := startOf(in.name)
-	documents, problems := in.documents()
+	// A kustomization is read as kubectl reads a manifest: by YAML 1.1, and the last of two keys wins.
+	documents, problems := parse(in.name, in.data, manifest.Kubectl)
 	if len(documents) > 0 {
 		top = documents[0]
 	}
@@ -88,6 +90,12 @@ func readKustomization(in *input) *kustomization {
 		}
 		k.fail(failed(top, "the kustomization is not valid YAML: "+safeReason(err.Error()), "Correct the YAML."))
 		return k
+	}
+	for _, problem := range problems {
+		if problem.Rule == manifest.RuleDuplicateKey {
+			problem.Message = "this key stands twice in one mapping; kustomize takes the last and drops the first without a word"
+			k.warnings = append(k.warnings, finding.FromProblem(problem))
+		}
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()

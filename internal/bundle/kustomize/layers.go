@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
@@ -82,13 +81,19 @@ func (p *plan) addLayer(parent *layer, dir string, k *kustomization, all []setti
 	p.layers = append(p.layers, l)
 	if k.input != nil {
 		p.use(k.input)
+		p.spend(usage{layers: 1, bytes: len(k.input.data)})
+		for _, warning := range k.warnings {
+			p.report(warning)
+		}
 	}
 	for _, phase := range []func(*layer, settings){
 		p.addSchema, p.addResources, p.addConfigurations, p.addGenerators, p.addComponents, p.addPatches,
 		p.addNames, p.addLabels, p.addJSONPatches, p.addWorkloadSettings, p.addReplacements, p.addTransformers, p.addVars,
 	} {
 		for _, each := range all {
-			phase(l, each)
+			if !p.stopped {
+				phase(l, each)
+			}
 		}
 	}
 	p.releaseSchemas(l, k.input)
@@ -198,9 +203,6 @@ func (p *plan) enter(l *layer, dir, reference string, at spot, component bool) (
 	case l.depth >= maxDepth:
 		p.stop(exceeded(at, fmt.Sprintf("its bases are nested deeper than the overlay depth limit of %d", maxDepth)))
 		return nil, nil
-	case len(p.layers) >= maxLayers:
-		p.stop(exceeded(p.layers[0].top, fmt.Sprintf("it includes bases and components more often than the limit of %d", maxLayers)))
-		return nil, nil
 	case k == nil && !isFolder(dir):
 		return fail("%q is not a folder", "Correct the path, or remove the entry.")
 	case k == nil:
@@ -242,7 +244,7 @@ func (p *plan) addConfigurations(l *layer, k settings) {
 
 func (p *plan) addFileSetting(l *layer, reference string, at spot, write func(k *types.Kustomization, name string)) {
 	s := p.add(l, &step{at: at, alters: everything})
-	in, faults := p.open(l, strings.TrimSpace(reference), at)
+	in, faults := p.open(l, reference, at)
 	if in == nil {
 		p.drop(s, faults...)
 		return

@@ -17,13 +17,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/vendored"
 )
 
-// The limits of one root. A base counts once for each time that it is included.
-const (
-	maxDepth   = 100
-	maxLayers  = 5000
-	maxObjects = 20000
-)
-
 // plan is one root: all that it reads, and all that is done to it.
 type plan struct {
 	*Builder
@@ -36,9 +29,12 @@ type plan struct {
 	inputIndex map[*input]int
 	// copiesSecret is true when a Secret's value may end up in another object.
 	copiesSecret bool
+	// usage is shared with the plans that this one starts.
+	usage *usage
 	// stopped is true once a limit is passed.
-	stopped bool
-	result  render.Result
+	stopped  bool
+	result   render.Result
+	reported map[findingKey]bool
 }
 
 // layer is one inclusion of a kustomization.
@@ -87,13 +83,14 @@ type step struct {
 func everything(*manifest.Object) bool { return true }
 
 func (b *Builder) newPlan(ctx context.Context, request Request) *plan {
-	return &plan{Builder: b, ctx: ctx, request: request, inputIndex: map[*input]int{}}
+	return &plan{Builder: b, ctx: ctx, request: request, inputIndex: map[*input]int{}, usage: &usage{}, reported: map[findingKey]bool{}}
 }
 
 func (l *layer) isComponent() bool { return l.fixed.Kind == types.ComponentKind }
 
 // add numbers a step.
 func (p *plan) add(l *layer, s *step) *step {
+	p.spend(usage{entries: 1})
 	s.id, s.layer = len(p.steps), l
 	p.steps, l.steps = append(p.steps, s), append(l.steps, s)
 	return s
@@ -108,24 +105,30 @@ func (p *plan) drop(s *step, findings ...finding.Finding) {
 	}
 }
 
+type findingKey struct {
+	at      source.Position
+	message string
+}
+
+// report adds a finding once, however often its file is included.
 func (p *plan) report(found finding.Finding) {
-	repeated := slices.ContainsFunc(p.result.Findings, func(other finding.Finding) bool {
-		return other.At == found.At && other.Message == found.Message
-	})
-	if !repeated {
+	if key := (findingKey{found.At, found.Message}); !p.reported[key] {
+		p.reported[key] = true
 		p.result.Findings = append(p.result.Findings, found)
 	}
 }
 
 // stop gives up on the whole root.
 func (p *plan) stop(fault finding.Finding) {
-	p.report(fault)
+	if !p.stopped {
+		p.report(fault)
+	}
 	p.stopped, p.result.Incomplete = true, true
 }
 
 // lacksObjects reports whether objects that a step might aim at are not in the build.
 func (p *plan) lacksObjects(l *layer, before int) bool {
-	return slices.ContainsFunc(p.steps[l.scope:before], func(s *step) bool { return s.missing })
+	return !p.stopped && p.result.Incomplete && slices.ContainsFunc(p.steps[l.scope:before], func(s *step) bool { return s.missing })
 }
 
 // use makes a text part of the build, and returns the name that the library knows it by.
@@ -157,6 +160,9 @@ func (p *plan) open(l *layer, reference string, at spot) (*input, []finding.Find
 	in, err := p.tree.read(name)
 	if err != nil {
 		return nil, []finding.Finding{unreadable(at, reference, name, err)}
+	}
+	if p.spend(usage{bytes: len(in.data)}); p.stopped {
+		return nil, nil
 	}
 	p.use(in)
 	return in, nil

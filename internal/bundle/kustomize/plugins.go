@@ -103,7 +103,7 @@ func (p *plan) buildPlugins(l *layer, entry string, at spot) ([]spot, []finding.
 	}
 	// Its layers count towards the limits of this root, but its steps are not part of it.
 	inner := p.newPlan(p.ctx, Request{Unrestricted: p.request.Unrestricted, Version: p.request.Version})
-	inner.layers = slices.Clip(p.layers)
+	inner.layers, inner.usage = slices.Clip(p.layers), p.usage
 	root, faults := inner.enter(l, dir, entry, at, false)
 	var spots []spot
 	if root != nil && !inner.stopped {
@@ -116,7 +116,9 @@ func (p *plan) buildPlugins(l *layer, entry string, at spot) ([]spot, []finding.
 			spots = append(spots, spotOf(object))
 		}
 	}
-	p.stopped = p.stopped || inner.stopped
+	p.stopped = p.stopped || inner.stopped && slices.ContainsFunc(inner.result.Findings, func(found finding.Finding) bool {
+		return found.Rule == manifest.RuleLimitExceeded
+	})
 	p.result.Inputs = append(p.result.Inputs, inner.result.Inputs...)
 	p.noteRemotes(inner.result.Remotes...)
 	return spots, append(faults, inner.result.Findings...)
