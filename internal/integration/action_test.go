@@ -54,7 +54,7 @@ func writesEveryReport(t *testing.T, r *runner, shop folder) {
 
 func passesItsInputsOn(t *testing.T, r *runner, shop folder) {
 	shop.write("my apps/web.yaml", goodSetting)
-	shop.write("ci/settings.yaml", "version: 1\nkubeVersion: \"1.29\"\n")
+	shop.write("ci/settings.yaml", "version: 1\nkube-version: \"1.29\"\n")
 	r.run(shop, map[string]string{"fail-on": "none", "kube-version": "1.30"}).expect(t, 0, prodAnnotation, "Kubernetes 1.30")
 	r.run(shop, map[string]string{"paths": "my apps\ndeploy/dev\n", "config": "ci/settings.yaml"}).expect(t, 0, "2 bundles", "Kubernetes 1.29")
 	r.run(shop, map[string]string{"paths": "deploy/dev deploy/prod"}).expect(t, 1, prodAnnotation)
