@@ -33,7 +33,7 @@ type Rule struct {
 }
 
 // Example is an input that fires a rule, and a near miss that does not. Each is a txtar archive,
-// or else the text of one file, app.yaml.
+// or else the text of one file, app.yaml. An entry called "NAME -> TARGET" is a link.
 type Example struct {
 	// Args are the flags and paths for lint; the path is "." if none is given.
 	Args            string

@@ -51,7 +51,11 @@ func lintExample(t *testing.T, rule *analyzers.Rule, example string) []jsonFindi
 	t.Helper()
 	enter(t, "")
 	for _, file := range ruledoc.Files(example) {
-		writeFile(t, file.Name, string(file.Data))
+		if name, target, isLink := strings.Cut(file.Name, " -> "); !isLink {
+			writeFile(t, file.Name, string(file.Data))
+		} else if os.Symlink(target, name) != nil {
+			t.Skip("links cannot be made here")
+		}
 	}
 	return lintJSON(t, strings.TrimPrefix(ruledoc.Command(rule), "slipway lint")).Findings
 }

@@ -59,7 +59,7 @@ func fenced(example string) string {
 		if len(files) > 1 || file.Name != "app.yaml" {
 			title = "# " + file.Name + "\n"
 		}
-		blocks = append(blocks, title+cmp.Or(escape.Lines(strings.TrimRight(string(file.Data), "\n"), escape.Terminal), "# (empty)")+"\n")
+		blocks = append(blocks, title+cmp.Or(escape.Lines(strings.TrimRight(string(file.Data), "\n"), escape.Terminal), "# (no content)")+"\n")
 	}
 	return "```yaml\n" + strings.Join(blocks, "\n") + "```\n"
 }
