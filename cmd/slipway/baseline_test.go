@@ -30,6 +30,15 @@ func TestBaselineSurvivesMovesAndFailsOnNewFaults(t *testing.T) {
 	lintJSON(t, "").want(t, "error unknown-field ../base/app.yaml:11")
 }
 
+func TestBaselineKnowsMissingAndLateThingsWhereverTheyMove(t *testing.T) {
+	const namespace = "---\napiVersion: v1\nkind: Namespace\nmetadata: {name: late}\n"
+	enter(t, "-- b.yaml --\n"+inNamespace("a", "absent")+"---\n"+inNamespace("b", "late")+namespace)
+	slipway(t, "baseline --cluster empty").want(t, statusClean, "2 findings")
+	writeFile(t, "b.yaml", "# moved\n"+readFile(t, "b.yaml"))
+	writeFile(t, "a.yaml", inNamespace("c", "absent"))
+	lintJSON(t, "--cluster empty").want(t)
+}
+
 func TestBaselineCountsAlikeFindings(t *testing.T) {
 	const rule = "  - {apiGroups: [\"\"], resources: [pods], verbs: [get], colour: red}\n"
 	enter(t, "-- role.yaml --\napiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: a}\nrules:\n"+rule)

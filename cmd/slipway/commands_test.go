@@ -50,6 +50,44 @@ func TestManualNamesEveryCommandAndFlag(t *testing.T) {
 	}
 }
 
+func TestPlanHasTheStatusOfLintAndWritesStages(t *testing.T) {
+	enter(t, "-- app.yaml --\n"+inNamespace("a", "shop")+"---\napiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n-- bad.yaml --\n"+faulty("b"))
+	slipway(t, "plan --cluster empty --format json app.yaml").want(t, statusFindings, `"refused"`, "namespace-order")
+	slipway(t, "plan --cluster empty --fail-on none app.yaml").want(t, statusClean)
+	slipway(t, "plan --cluster empty --write stages bad.yaml").want(t, statusFindings, "bad.yaml")
+	slipway(t, "plan --cluster empty --write stages app.yaml").want(t, statusClean)
+	slipway(t, "lint --cluster empty stages").want(t, statusClean)
+	slipway(t, "plan --cluster empty --write stages app.yaml").want(t, statusFailed, "not empty")
+}
+
+const policyFiles = `-- policy/names.rego --
+package main
+
+deny contains "no drafts" if input.metadata.name == "draft"
+-- policy/names_test.rego --
+package main
+
+test_draft if count(deny) == 1 with input as {"metadata": {"name": "draft"}}
+`
+
+func TestPoliciesPassTheSameFilters(t *testing.T) {
+	enter(t, policyFiles+settingsFile+"policy: policy\n-- app.yaml --\n"+configMap("draft"))
+	slipway(t, "lint").want(t, statusFindings, "no drafts", "main.deny")
+	slipway(t, "lint --severity main.deny=note").want(t, statusClean, "no drafts")
+	slipway(t, "explain main.deny").want(t, statusClean)
+	writeFile(t, "app.yaml", "# slipway:ignore main.deny -- renamed on release\n"+configMap("draft"))
+	lintJSON(t, "").want(t)
+	writeFile(t, "policy/broken.rego", "package main\n\ndeny contains\n")
+	slipway(t, "lint").want(t, statusFailed, "policy/broken.rego:")
+}
+
+func TestTestRunsAPolicysTests(t *testing.T) {
+	enter(t, policyFiles)
+	slipway(t, "test").want(t, statusClean, "1 passed, 0 failed")
+	writeFile(t, "policy/more_test.rego", "package main\n\ntest_wrong if count(deny) == 2 with input as {}\n")
+	slipway(t, "test policy").want(t, statusFindings, "policy/more_test.rego:3", "1 passed, 1 failed")
+}
+
 func TestVersionsTellsWhenEachObjectBreaksOrFirstWorks(t *testing.T) {
 	enter(t, overlays(oldBudget("old")+"---\n"+strings.Replace(oldBudget("new"), "v1beta1", "v1", 1)))
 	slipway(t, "versions").want(t, statusClean, "Breaks at 1.25:", "First works at 1.21:", "Applies on 1.21 to 1.24.")

@@ -60,7 +60,7 @@ func TestExitStatusFollowsFailOn(t *testing.T) {
 func TestAFailedRunSaysWhyInOneLine(t *testing.T) {
 	enter(t, "-- app.yaml --\n"+configMap("a")+"-- docs/readme.txt --\n-- broken.txt --\n: [\n")
 	for commandLine, want := range map[string]string{
-		"lnt":                             `did you mean "lint"?`,
+		"lnt":                              `did you mean "lint"?`,
 		"app.yaml":                         `did you mean "slipway lint app.yaml"?`,
 		"lint --kube-verison 1.30":         "did you mean --kube-version?",
 		"lint --format":                    "needs an argument",

@@ -14,6 +14,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/baseline"
 	"github.com/slipway-lint/slipway/internal/exceptions"
 	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/policy"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
@@ -107,8 +108,12 @@ func baselineOf(request lint.Request) string {
 }
 
 // loadAnalyzers returns the built-in families of rules, and those of the policies.
-func loadAnalyzers([]string) ([]*analyzers.Analyzer, error) {
-	return append(all.Analyzers(), exceptions.Family), nil
+func loadAnalyzers(policies []string) ([]*analyzers.Analyzer, error) {
+	rego, err := policy.Analyzer(policies)
+	if err != nil {
+		return nil, err
+	}
+	return append(all.Analyzers(), rego, exceptions.Family), nil
 }
 
 // cacheDir is empty for a user who has no cache folder.

@@ -81,12 +81,14 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 	root.SetUsageFunc(withPlainSwitches(root.UsageFunc()))
 	root.AddCommand(
 		newLintCommand(),
+		newPlanCommand(),
 		newVersionsCommand(),
 		newInitCommand(),
 		newBaselineCommand(),
 		newVendorCommand(),
 		newRulesCommand(),
 		newExplainCommand(),
+		newTestCommand(),
 		newVersionCommand(),
 		newCompletionCommand(),
 	)

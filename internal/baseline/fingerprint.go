@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -33,11 +34,15 @@ func (f fingerprint) key() fingerprint {
 var contentHash = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[245-9bcdfghkmt]{10}$`) })
 
 func (b *Baseline) fingerprintOf(f finding.Finding) fingerprint {
-	mark := fingerprint{File: f.At.File, Rule: f.Rule, Subject: f.Subject}
+	mark := fingerprint{File: f.At.File, Rule: f.Rule}
+	// Other subjects are free text, which may hold a line number.
+	if settings.Assumable(f.Rule) {
+		mark.Subject = f.Subject
+	}
 	if mark.File != source.Stdin {
 		mark.File = b.dir.Rel(b.here.Abs(mark.File))
 	}
-	if f.Object != nil && f.Subject == "" {
+	if f.Object != nil && mark.Subject == "" {
 		name := contentHash().ReplaceAllString(f.Object.Name(), "")
 		mark.Object, mark.Field = f.Object.Kind()+" "+path.Join(f.Namespace, name), steadyField(f.Object, f.Field)
 	}

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/exceptions"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 )
 
 // analyze returns what the analyzers report of each run.
@@ -27,16 +29,9 @@ func (l *Linter) analyze(ctx context.Context, rehearsal *apply.Rehearsal) (map[*
 			found[run] = append(found[run], f)
 		},
 	}
-	for _, analyzer := range l.Analyzers {
-		l.progress("checking the " + analyzer.Name + " rules")
-		if err := runAnalyzer(analyzer, pass); err != nil {
-			return nil, err
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-	}
-	return found, nil
+	l.progress("checking the rules")
+	errs := parallel.Map(ctx, l.Analyzers, func(analyzer *analyzers.Analyzer) error { return runAnalyzer(analyzer, pass) })
+	return found, cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
 // rememberingEnabled matches the settings' patterns once, though analyzers ask for each object.

@@ -71,6 +71,11 @@ type Assume struct {
 	Objects    map[string]List[string] `yaml:"objects" doc:"For each kind, such as Secret, its objects as NAME or NAMESPACE/NAME."`
 }
 
+// Assumable reports whether a rule's findings are each about one missing thing, which is their subject.
+func Assumable(rule string) bool {
+	return rule == "namespace-missing" || rule == "unknown-kind" || rule == "reference-missing"
+}
+
 // Override is the settings of some paths.
 type Override struct {
 	Paths List[Pattern] `yaml:"paths" required:"true" doc:"The bundles, folders or files that these settings are for."`

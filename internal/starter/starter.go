@@ -102,9 +102,7 @@ func flowList(texts []string, convert func(string) string) string {
 
 // addPrerequisites returns how many of them are assumed.
 func (p *page) addPrerequisites(findings []finding.Finding, inDir func(string) string) (assumed int) {
-	missing := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
-		return !slices.Contains([]string{"namespace-missing", "unknown-kind", "reference-missing"}, f.Rule)
-	})
+	missing := slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool { return !settings.Assumable(f.Rule) })
 	slices.SortFunc(missing, func(a, b finding.Finding) int { return strings.Compare(a.Subject, b.Subject) })
 	for _, f := range missing {
 		words := strings.Fields(f.Subject)
