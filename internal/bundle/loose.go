@@ -37,7 +37,9 @@ func isAsideFolder(base string) bool { return slices.Contains(asideFolders, base
 type splitter struct {
 	*loader
 	place *place
-	apart []*group
+	// hasRepeats is false when no object is defined twice, and so no folders need comparing.
+	hasRepeats bool
+	apart      []*group
 }
 
 // groupLoose returns the bundles among the loose files of a place, which are in the order of the walk.
@@ -52,7 +54,7 @@ func (l *loader) groupLoose(p *place, units []*unit) []*group {
 	}
 	var groups []*group
 	for _, profile := range slices.Sorted(maps.Keys(byProfile)) {
-		s := &splitter{loader: l, place: p}
+		s := &splitter{loader: l, place: p, hasRepeats: hasRepeats(byProfile[profile])}
 		if rest := s.split(p.name, byProfile[profile], false); len(rest.units) > 0 {
 			s.apart = append(s.apart, rest)
 		}
@@ -63,6 +65,20 @@ func (l *loader) groupLoose(p *place, units []*unit) []*group {
 		groups = append(groups, s.apart...)
 	}
 	return groups
+}
+
+func hasRepeats(units []*unit) bool {
+	seen := make(map[identity]bool, len(units))
+	for _, u := range units {
+		for _, object := range u.Objects {
+			id := identityOf(object)
+			if seen[id] {
+				return true
+			}
+			seen[id] = true
+		}
+	}
+	return false
 }
 
 // topmostWith returns the highest folder of a group, or else the file, whose settings are the group's.
@@ -95,7 +111,7 @@ func (s *splitter) split(dir string, units []*unit, isAside bool) *group {
 		}
 		below[first] = append(below[first], u)
 	}
-	if s.place.isProject && dir != s.place.name && !s.isInsideNamedRoot(dir) {
+	if s.hasRepeats && s.place.isProject && dir != s.place.name && !s.isInsideNamedRoot(dir) {
 		rest.units = s.setAlternativesApart(rest.units, isAside)
 	}
 	var children []*group
@@ -111,7 +127,7 @@ func (s *splitter) split(dir string, units []*unit, isAside bool) *group {
 			children = append(children, child)
 		}
 	}
-	if s.isInsideNamedRoot(dir) {
+	if !s.hasRepeats || s.isInsideNamedRoot(dir) {
 		return rest.absorb(children)
 	}
 	return rest.absorb(s.setRivalsApart(rest, children))

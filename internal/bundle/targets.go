@@ -3,7 +3,6 @@ package bundle
 import (
 	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -185,7 +184,7 @@ func (l *loader) covers(t *target) []string {
 		}
 	}
 	for _, r := range l.catalog.reach(recipes...) {
-		files = slices.Concat(files, []string{r.file}, r.resources)
+		files = append(append(files, r.file), r.resources...)
 	}
 	for i, name := range files {
 		files[i] = l.names.Real(name)
