@@ -34,7 +34,7 @@ func (t *trial) followsFromBlindSpot(found objection) bool {
 	if len(t.blind) == 0 {
 		return false
 	}
-	if t.isBlind(found.path) && !t.isOwnKey(found) || slices.ContainsFunc(found.rivals, t.isBlind) || slices.ContainsFunc(t.premisesOf(found), t.isBlind) {
+	if t.isBlind(found.path) || slices.ContainsFunc(found.rivals, t.isBlind) || slices.ContainsFunc(t.premisesOf(found), t.isBlind) {
 		return true
 	}
 	if isFormatError(found.Error) || isSelectorMismatch(found.Error) || found.Type == field.ErrorTypeNotFound {
@@ -43,24 +43,21 @@ func (t *trial) followsFromBlindSpot(found objection) bool {
 	return slices.ContainsFunc(t.blind, func(spot blindSpot) bool { return spot.steers && t.isSteeredBy(found, spot.path) })
 }
 
-// isOwnKey reports whether an error is about the key of an entry that has only an unknown value.
-func (t *trial) isOwnKey(found objection) bool {
-	bad, _ := badScalar(found.Error)
-	return bad != "" && bad == lastKey(found.path) && isFormatError(found.Error) && !strings.Contains(bad, "$") &&
-		!t.request.Object.IsUnresolved(found.path)
-}
-
 // isSteeredBy reports whether an error may be there only because the field at path was not seen.
 func (t *trial) isSteeredBy(found objection, path manifest.Path) bool {
-	parent := parentOf(path)
-	if len(parent) == 0 || !found.path.HasPrefix(parent) || len(found.path) == 0 {
+	const choosers = `^(type|operator|kind|scope|effect|action|os|clusterIP|strategy|whenUnsatisfiable)$|Type$|Mode$|^(restart|dns|externalTraffic|ipFamily)Policy$`
+	parent, at := parentOf(path), shapeAt(t.kind.shape, path)
+	_, isBuiltIn := t.kind.codec.(typedCodec)
+	if !isBuiltIn || at == nil || len(parent) == 0 || !found.path.HasPrefix(parent) || found.Type == field.ErrorTypeNotSupported {
 		return false
 	}
+	chooses := at.form == booleanForm || pattern(choosers).MatchString(lastKey(path))
+	isSibling := len(found.path) == len(path)
 	if found.Type == field.ErrorTypeRequired {
-		isAlternative := found.Detail != "" && len(found.path) == len(path)
-		return isAlternative || lastKey(path) == "type" || lastKey(path) == "operator"
+		// A field that is required for a reason may be one of several alternatives.
+		return isSibling && (found.Detail != "" || chooses)
 	}
-	return found.Type != field.ErrorTypeNotSupported && (len(found.path) == len(path) || t.isLeaf(path) && len(found.path) <= len(path)+2)
+	return chooses && len(found.path) <= len(path)+2 || isSibling && !t.isLeaf(path) && found.Type == field.ErrorTypeForbidden
 }
 
 // premisesOf returns the fields elsewhere that an error is drawn from, beside its rivals.
@@ -70,6 +67,8 @@ func (t *trial) premisesOf(found objection) []manifest.Path {
 	switch {
 	case isSelectorMismatch(found.Error):
 		return []manifest.Path{spec.Child("selector")}
+	case lastKey(found.path) == "targetPort" && !t.written(found.path).Exists():
+		return []manifest.Path{parentOf(found.path).Child("port")}
 	case isMountName(found.path) && found.Type == field.ErrorTypeNotFound:
 		return t.namesIn(podSpecOf(found.path).Child("volumes"), spec.Child("volumeClaimTemplates"))
 	case strings.Contains(found.Detail, "container") && strings.Contains(found.Detail, "name"), found.Type == field.ErrorTypeNotFound:
@@ -127,7 +126,10 @@ func (t *trial) isEcho(found objection, all []objection) bool {
 		})
 	case !t.written(found.path).Exists() || t.kind.gvk.Kind == "Job" && !holds(t.written(found.path), bad):
 		// A value that the server copies, such as a port into targetPort, is at fault where it is written.
-		return bad != "" && another(func(other objection) bool { return holds(t.written(other.path), bad) })
+		return another(func(other objection) bool {
+			isPort := lastKey(found.path) == "targetPort" && samePath(other.path, parentOf(found.path).Child("port"))
+			return isPort || bad != "" && holds(t.written(other.path), bad)
+		})
 	}
 	return false
 }

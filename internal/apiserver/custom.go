@@ -47,6 +47,13 @@ func customEndpoint(gvk schema.GroupVersionKind, definition *manifest.Object, re
 	}
 	// The schema of a v1beta1 CRD need not be structural. It then has no defaults and no rules.
 	structural, _ := structuralschema.NewStructural(properties)
+	if structural != nil && release < celSince {
+		dropRules := structuralschema.Visitor{Structural: func(part *structuralschema.Structural) bool {
+			part.XValidations = nil
+			return true
+		}}
+		dropRules.Visit(structural)
+	}
 	prunes := crd.Spec.PreserveUnknownFields == nil || !*crd.Spec.PreserveUnknownFields
 	subresources, _ := apiextensions.GetSubresourcesForVersion(crd, gvk.Version)
 	return &endpoint{
@@ -54,6 +61,8 @@ func customEndpoint(gvk schema.GroupVersionKind, definition *manifest.Object, re
 		shape:    shaperOf(release).custom(converted, prunes, true),
 		strategy: schemaStrategy(gvk, crd.Spec.Scope != apiextensions.ClusterScoped, validator, structural, subresources),
 		codec:    customCodec{structural: structural, prunes: prunes},
+
+		ignoresStatus: subresources != nil && subresources.Status != nil,
 	}
 }
 

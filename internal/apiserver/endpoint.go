@@ -28,6 +28,8 @@ type endpoint struct {
 	shape    *shape
 	strategy rest.RESTCreateUpdateStrategy
 	codec    codec
+	// ignoresStatus is true for a custom kind whose status is thrown away before its types are checked.
+	ignoresStatus bool
 	// context is that of a request, where validation looks for the API version.
 	context context.Context
 }
@@ -40,9 +42,10 @@ type codec interface {
 	encode(runtime.Object) (runtime.Object, error)
 }
 
-// configure sets what a server takes from its flags.
+// configure sets what a server takes from its flags, and keeps its logging off the terminal.
 var configure = sync.OnceFunc(func() {
 	capabilities.Initialize(capabilities.Capabilities{AllowPrivileged: true})
+	klog.SetLoggerWithOptions(klog.Logger{}, klog.ContextualLogger(true))
 })
 
 // extensionScheme holds the kinds of the two servers that run beside the main one.
@@ -59,7 +62,6 @@ func builtInEndpoint(gvk schema.GroupVersionKind, target schemas.Version) *endpo
 	if !ok {
 		return nil
 	}
-	configure()
 	kind := &endpoint{gvk: gvk, release: release, shape: shaperOf(release).ofKind(gvk), codec: customCodec{}}
 	typed, ok := typedCodecOf(gvk)
 	if ok {
@@ -84,10 +86,9 @@ func nearestRelease(gvk schema.GroupVersionKind, target schemas.Version) (schema
 	return 0, false
 }
 
-// requestContext carries a logger that discards, because validation logs to the terminal.
 func requestContext(version schema.GroupVersion) context.Context {
 	info := &genericrequest.RequestInfo{IsResourceRequest: true, APIGroup: version.Group, APIVersion: version.Version}
-	return genericrequest.WithRequestInfo(klog.NewContext(context.Background(), klog.Logger{}), info)
+	return genericrequest.WithRequestInfo(context.Background(), info)
 }
 
 // typedCodec is the codec of a kind that has Go types.

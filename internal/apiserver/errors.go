@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/slipway-lint/slipway/internal/finding"
@@ -24,14 +23,14 @@ type objection struct {
 	laxity *laxity
 }
 
-func (t *trial) addErrors(errs field.ErrorList, object runtime.Object) {
-	for _, found := range t.faultsFrom(errs, object) {
+func (t *trial) addErrors(errs field.ErrorList) {
+	for _, found := range t.faultsFrom(errs) {
 		t.add(found)
 	}
 }
 
 // faultsFrom makes one fault of all the errors on a field, and none of those that follow from another.
-func (t *trial) faultsFrom(errs field.ErrorList, object runtime.Object) []fault {
+func (t *trial) faultsFrom(errs field.ErrorList) []fault {
 	if len(errs) == 0 {
 		return nil
 	}
@@ -40,7 +39,7 @@ func (t *trial) faultsFrom(errs field.ErrorList, object runtime.Object) []fault 
 	}
 	var objections []objection
 	for _, err := range errs {
-		found := objection{Error: err, path: t.pathOf(err), laxity: t.laxityOf(err, object)}
+		found := objection{Error: err, path: t.pathOf(err), laxity: t.laxityOf(err)}
 		found.rivals = t.rivalsOf(found)
 		objections = append(objections, found)
 	}

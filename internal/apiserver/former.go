@@ -2,13 +2,16 @@ package apiserver
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/kubernetes/pkg/apis/apps"
 	"k8s.io/kubernetes/pkg/apis/autoscaling"
 	"k8s.io/kubernetes/pkg/apis/core"
+	"k8s.io/kubernetes/pkg/apis/flowcontrol"
 	"k8s.io/kubernetes/pkg/apis/networking"
 
 	"github.com/slipway-lint/slipway/schemas"
@@ -29,6 +32,9 @@ func (t *trial) formerErrors(object runtime.Object) field.ErrorList {
 	spec := field.NewPath("spec")
 	if template, path := templateOf(object); template != nil {
 		f.podSpec(&template.Spec, field.NewPath(path, "spec"))
+		if isReplicated(object) {
+			f.sharedDisks(template.Spec.Volumes, field.NewPath(path, "spec", "volumes"))
+		}
 	}
 	switch typed := object.(type) {
 	case *core.Pod:
@@ -41,6 +47,17 @@ func (t *trial) formerErrors(object runtime.Object) field.ErrorList {
 		f.accessModes(typed.Spec.AccessModes, spec)
 	case *core.PersistentVolume:
 		f.accessModes(typed.Spec.AccessModes, spec)
+		f.driverSecrets(typed.Spec.CSI)
+	case *core.ReplicationController:
+		if prefix := typed.GenerateName; prefix != "" && len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 {
+			f.refuse(35, field.NewPath("metadata", "generateName"), prefix, "must start a DNS name, even beside a name")
+		}
+	case *core.ResourceQuota:
+		f.quota(&typed.Spec)
+	case *flowcontrol.PriorityLevelConfiguration:
+		if limited := typed.Spec.Limited; limited != nil && limited.NominalConcurrencyShares == 0 {
+			f.refuse(30, spec.Child("limited", "nominalConcurrencyShares"), 0, "must be positive")
+		}
 	case *networking.Ingress:
 		f.ingress(typed)
 	case *autoscaling.HorizontalPodAutoscaler:
@@ -60,13 +77,21 @@ func (f *former) refuse(allowedSince schemas.Version, path *field.Path, value an
 func (f *former) service(service *core.Service) {
 	spec := field.NewPath("spec")
 	f.serviceName(service.Name, func() *field.Path { return field.NewPath("metadata", "name") })
+	f.serviceName(service.GenerateName, func() *field.Path { return field.NewPath("metadata", "generateName") })
+	if policy := service.Spec.ExternalTrafficPolicy; policy == core.ServiceExternalTrafficPolicyLocal && service.Spec.Type == core.ServiceTypeClusterIP && len(service.Spec.ExternalIPs) > 0 {
+		f.refuse(26, spec.Child("externalTrafficPolicy"), policy, "may be set only where `type` is NodePort or LoadBalancer")
+	}
 	if choice := service.Spec.TrafficDistribution; choice != nil && strings.HasPrefix(*choice, "PreferSame") {
 		f.refuse(34, spec.Child("trafficDistribution"), *choice, "must be PreferClose")
 	}
 	for i, port := range service.Spec.Ports {
-		if service.Spec.Type == core.ServiceTypeLoadBalancer && port.Protocol != service.Spec.Ports[0].Protocol {
+		const kubeletPort = 10250
+		switch {
+		case service.Spec.Type != core.ServiceTypeLoadBalancer:
+		case port.Port == kubeletPort:
+			f.refuse(30, spec.Child("ports").Index(i).Child("port"), port.Port, "may not be the kubelet's port on a load balancer")
+		case port.Protocol != service.Spec.Ports[0].Protocol:
 			f.refuse(24, spec.Child("ports").Index(i).Child("protocol"), port.Protocol, "must be the same for all ports of a load balancer")
-			break
 		}
 	}
 }
@@ -82,6 +107,10 @@ func (f *former) ingress(ingress *networking.Ingress) {
 		if backend != nil && backend.Service != nil {
 			f.serviceName(backend.Service.Name, func() *field.Path { return path.Child("service", "name") })
 		}
+	}
+	const classKey = "kubernetes.io/ingress.class"
+	if class, ok := ingress.Annotations[classKey]; ok && ingress.Spec.IngressClassName != nil && *ingress.Spec.IngressClassName == class {
+		f.refuse(26, field.NewPath("metadata", "annotations").Key(classKey), class, "may not be set beside spec.ingressClassName")
 	}
 	backend(ingress.Spec.DefaultBackend, field.NewPath("spec", "defaultBackend"))
 	for i, rule := range ingress.Spec.Rules {
@@ -99,88 +128,44 @@ func (f *former) accessModes(modes []core.PersistentVolumeAccessMode, spec *fiel
 	}
 }
 
-func (f *former) podSpec(spec *core.PodSpec, path *field.Path) {
-	for i := range spec.Containers {
-		f.container(&spec.Containers[i], false, func() *field.Path { return path.Child("containers").Index(i) })
-	}
-	for i := range spec.InitContainers {
-		f.container(&spec.InitContainers[i], true, func() *field.Path { return path.Child("initContainers").Index(i) })
-	}
-	for i, volume := range spec.Volumes {
-		if volume.Ephemeral != nil && volume.Ephemeral.VolumeClaimTemplate != nil {
-			f.accessModes(volume.Ephemeral.VolumeClaimTemplate.Spec.AccessModes, path.Child("volumes").Index(i).Child("ephemeral", "volumeClaimTemplate", "spec"))
-		}
-	}
-	if spec.DNSConfig != nil {
-		f.searches(spec.DNSConfig.Searches, path.Child("dnsConfig", "searches"))
-	}
-	if security := spec.SecurityContext; security != nil {
-		if policy := security.SELinuxChangePolicy; policy != nil && *policy == core.SELinuxChangePolicyMountOption {
-			f.refuse(37, path.Child("securityContext", "seLinuxChangePolicy"), *policy, "must be Recursive")
-		}
-		for i, sysctl := range security.Sysctls {
-			if strings.Contains(sysctl.Name, "/") {
-				f.refuse(23, path.Child("securityContext", "sysctls").Index(i).Child("name"), sysctl.Name, "must be written with dots")
-			}
-		}
-	}
-}
-
-func (f *former) searches(domains []string, path *field.Path) {
-	const mostDomains, mostCharacters = 6, 256
-	if len(domains) > mostDomains || len(strings.Join(domains, " ")) > mostCharacters {
-		f.refuse(26, path, domains, fmt.Sprintf("may hold %d domains and %d characters at most", mostDomains, mostCharacters))
-	}
-	for i, domain := range domains {
-		if domain == "." || strings.Contains(domain, "_") {
-			f.refuse(33, path.Index(i), domain, "must be a DNS name, without underscores")
-		}
-	}
-}
-
-func (f *former) container(container *core.Container, isInit bool, path lazyPath) {
-	f.environment(container, path)
-	if policy := container.RestartPolicy; policy != nil && !isInit {
-		f.refuse(35, path().Child("restartPolicy"), *policy, "may be set only on an init container")
-	} else if policy != nil && *policy != core.ContainerRestartPolicyAlways {
-		f.refuse(35, path().Child("restartPolicy"), *policy, "must be Always")
-	}
-	for i, rule := range container.RestartPolicyRules {
-		if rule.Action == core.ContainerRestartRuleActionRestartAllContainers {
-			f.refuse(36, path().Child("restartPolicyRules").Index(i).Child("action"), rule.Action, "must be Restart")
-		}
-	}
-	if hooks := container.Lifecycle; hooks != nil {
-		for name, hook := range map[string]*core.LifecycleHandler{"postStart": hooks.PostStart, "preStop": hooks.PreStop} {
-			if hook != nil && hook.Sleep != nil && hook.Sleep.Seconds == 0 {
-				f.refuse(33, path().Child("lifecycle", name, "sleep", "seconds"), 0, "must be greater than 0")
-			}
-		}
-	}
-}
-
-func (f *former) environment(container *core.Container, path lazyPath) {
-	const anyNameSince = 32
-	const reason = "may hold only letters, digits, '_', '-' and '.', and may not start with a digit"
-	if f.release >= anyNameSince {
+func (f *former) driverSecrets(source *core.CSIPersistentVolumeSource) {
+	if source == nil {
 		return
 	}
-	for i, variable := range container.Env {
-		at := func() *field.Path { return path().Child("env").Index(i) }
-		if variable.Name != "" && len(validation.IsEnvVarName(variable.Name)) > 0 {
-			f.refuse(anyNameSince, at().Child("name"), variable.Name, reason)
-		}
-		from := variable.ValueFrom
-		if from != nil && from.FieldRef != nil && from.FieldRef.FieldPath == "status.hostIPs" {
-			f.refuse(29, at().Child("valueFrom", "fieldRef", "fieldPath"), from.FieldRef.FieldPath, "is not offered")
-		}
-		if from != nil && from.ResourceFieldRef != nil && strings.Contains(from.ResourceFieldRef.Resource, ".hugepages-") {
-			f.refuse(22, at().Child("valueFrom", "resourceFieldRef", "resource"), from.ResourceFieldRef.Resource, "is not offered")
+	for name, secret := range map[string]*core.SecretReference{
+		"controllerPublishSecretRef": source.ControllerPublishSecretRef,
+		"controllerExpandSecretRef":  source.ControllerExpandSecretRef,
+		"nodePublishSecretRef":       source.NodePublishSecretRef,
+	} {
+		if secret != nil && secret.Name != "" && len(apivalidation.NameIsDNSLabel(secret.Name, false)) > 0 {
+			f.refuse(26, field.NewPath("spec", "csi", name, "name"), secret.Name, "must be a DNS label, without dots")
 		}
 	}
-	for i, source := range container.EnvFrom {
-		if source.Prefix != "" && len(validation.IsEnvVarName(source.Prefix)) > 0 {
-			f.refuse(anyNameSince, path().Child("envFrom").Index(i).Child("prefix"), source.Prefix, reason)
+}
+
+func (f *former) quota(spec *core.ResourceQuotaSpec) {
+	for scope, since := range map[core.ResourceQuotaScope]schemas.Version{
+		core.ResourceQuotaScopeCrossNamespacePodAffinity: 22,
+		core.ResourceQuotaScopeVolumeAttributesClass:     33,
+	} {
+		selects := spec.ScopeSelector != nil && slices.ContainsFunc(spec.ScopeSelector.MatchExpressions,
+			func(selector core.ScopedResourceSelectorRequirement) bool { return selector.ScopeName == scope })
+		if selects {
+			f.refuse(since, field.NewPath("spec", "scopeSelector", "matchExpressions", "scopeName"), scope, "is no scope")
+		} else if slices.Contains(spec.Scopes, scope) {
+			f.refuse(since, field.NewPath("spec", "scopes"), scope, "is no scope")
 		}
 	}
+}
+
+func isReplicated(object runtime.Object) bool {
+	switch typed := object.(type) {
+	case *apps.Deployment:
+		return typed.Spec.Replicas > 1
+	case *apps.ReplicaSet:
+		return typed.Spec.Replicas > 1
+	case *apps.DaemonSet:
+		return true
+	}
+	return false
 }

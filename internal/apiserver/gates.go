@@ -110,6 +110,9 @@ func gateOf(definition, field string, release schemas.Version) *gate {
 	return nil
 }
 
+// guards is false for the one kind whose strategy forgot a gate.
+func (g *gate) guards(kind string) bool { return kind != "CronJob" || g.name != "JobPodFailurePolicy" }
+
 func ignoredField(path manifest.Path, g *gate, release schemas.Version) fault {
 	return fault{
 		rule: RuleIgnoredField, outcome: harmless, path: path, onKey: true,

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/slipway-lint/slipway/schemas"
@@ -17,6 +16,8 @@ type laxity struct {
 	// kind matches the object's kind and version, as in Ingress/v1beta1; field matches the error's
 	// path, less its indexes and keys; reason matches its type and detail. An empty one matches all.
 	kind, field, reason string
+	// key is text that the full path must hold.
+	key string
 	// barren is true where the older server goes on to refuse the object's pods or claims.
 	barren bool
 }
@@ -26,14 +27,38 @@ const withBetaVersion = 99
 
 // laxities are tried in order, so those of pods come before those of the templates that hold them.
 var laxities = []laxity{
-	{since: 33, field: `requiredDuringSchedulingIgnoredDuringExecution\.nodeSelectorTerms\.matchExpressions\.values$`, reason: `valid label|no more than 63`},
-	{since: 34, kind: `^HorizontalPodAutoscaler/`, field: `apiVersion$`},
 	{since: withBetaVersion, kind: `WebhookConfiguration/v1beta1`, field: `^webhooks\.(sideEffects|name)$`, reason: `^(Unsupported|Duplicate)`},
+	{since: withBetaVersion, kind: `^(Deployment|DaemonSet|ReplicaSet)/v1beta1`, field: `^spec\.selector$`, reason: `immutable`},
+	{since: withBetaVersion, kind: `^Ingress/v1beta1`, field: `secretName$`},
+	{since: withBetaVersion, kind: `^CertificateSigningRequest/v1beta1`, field: `^spec\.(signerName|usages)$`},
+	{since: 21, kind: `^EndpointSlice/`, reason: `may not be (unspecified|in the)`},
+	{since: 22, reason: `is not positive integer multiple of`},
+	{since: 22, field: `annotations$`, reason: `must be a 32bit integer`},
+	{since: celSince, kind: `^CustomResourceDefinition/`, field: `x-kubernetes-validations`},
+	{since: 27, field: `topologySpreadConstraints\.labelSelector`},
+	{since: 27, field: `([a-z]Selector|Selectors|nodeTopology)\.matchExpressions\.values$`, reason: badLabelValue},
+	{since: 27, kind: `^(PersistentVolumeClaim|PodDisruptionBudget)/`, field: `^spec\.selector\.matchExpressions\.values$`, reason: badLabelValue},
+	{since: 27, kind: `^Job/`, field: `labels$`, key: "batch.kubernetes.io/"},
+	{since: 29, reason: `may not be specified when 'host(Network|IPC)' is true`},
+	{since: 29, reason: `cannot use TZ or CRON_TZ`},
+	{since: 29, field: `dataSource(Ref)?\.apiGroup$`},
+	{since: 30, field: `projected\.path$`, reason: `'\.\.'|must be a relative path`},
+	{since: 33, kind: `^EndpointSlice/`, reason: `must be in canonical form`},
+	{since: 33, field: `nodeSelectorTerms\.matchExpressions\.values$`, reason: badLabelValue},
+	{since: 34, kind: `^HorizontalPodAutoscaler/`, field: `apiVersion$`},
+	{since: 34, field: `volumeDevices$`, reason: "when `hostUsers` is false"},
+	{since: 36, reason: `must not have leading 0s|must not (be|have) an IPv4-mapped|must not have bits set beyond`},
+	{since: 36, reason: `must not be set to 'RestartContainer' for non-sidecar`},
+	{since: 37, reason: `reserved for static manifest-based`},
+	{since: 27, kind: `^StatefulSet/`, field: `^metadata\.name$`, reason: `must not contain dots`, barren: true},
+	{since: 33, kind: `^StatefulSet/`, field: `^spec\.serviceName$`, barren: true},
 	{since: 34, kind: `^StatefulSet/`, field: `^spec\.(template\.spec\.|volumeClaimTemplates)`, barren: true},
 }
 
+const badLabelValue = `a valid label must|must be no more than 63`
+
 // laxityOf returns what excuses an error in the target release, or nil.
-func (t *trial) laxityOf(err *field.Error, _ runtime.Object) *laxity {
+func (t *trial) laxityOf(err *field.Error) *laxity {
 	if _, isBuiltIn := t.kind.codec.(typedCodec); !isBuiltIn {
 		return nil
 	}
@@ -41,7 +66,8 @@ func (t *trial) laxityOf(err *field.Error, _ runtime.Object) *laxity {
 	path := withoutIndexes(err.Field)
 	reason := err.Type.String() + ": " + err.Detail
 	for i, l := range laxities {
-		if t.kind.release < l.since && pattern(l.kind).MatchString(kind) && pattern(l.field).MatchString(path) && pattern(l.reason).MatchString(reason) {
+		if t.kind.release < l.since && strings.Contains(err.Field, l.key) &&
+			pattern(l.kind).MatchString(kind) && pattern(l.field).MatchString(path) && pattern(l.reason).MatchString(reason) {
 			if l.barren && (strings.HasSuffix(path, "template.spec.restartPolicy") || strings.HasSuffix(path, "template.spec.activeDeadlineSeconds")) {
 				return nil
 			}

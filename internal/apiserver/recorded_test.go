@@ -23,8 +23,11 @@ type record struct {
 	Slip     string         `json:"slip"`
 	Object   map[string]any `json:"object"`
 	Accepted bool           `json:"accepted"`
-	Message  string         `json:"message"`
-	Server   string         `json:"server"`
+	// Barren is true where the object was accepted and its pod or claim was not.
+	Barren  bool   `json:"barren"`
+	Lenient bool   `json:"lenient"`
+	Message string `json:"message"`
+	Server  string `json:"server"`
 }
 
 func readRecords(t testing.TB, path string) []record {
@@ -61,7 +64,7 @@ func requestsOf(t testing.TB, records []record) []Request {
 	}
 	requests := make([]Request, len(records))
 	for i, r := range records {
-		requests[i].Object = &manifest.Object{Content: r.Object}
+		requests[i] = Request{Object: &manifest.Object{Content: r.Object}, Lenient: r.Lenient}
 		for _, definition := range extra.Definitions() {
 			if definition.Get("spec", "names", "kind").Text() == requests[i].Object.Kind() {
 				requests[i].Definition = definition
@@ -72,7 +75,7 @@ func requestsOf(t testing.TB, records []record) []Request {
 }
 
 func TestRecordedVerdicts(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(verdictFolder, "objects-*.jsonl.gz"))
+	paths, _ := filepath.Glob(filepath.Join(verdictFolder, "[eo]*s-1.*.jsonl.gz"))
 	if len(paths) == 0 {
 		t.Fatal("no recorded verdicts")
 	}
@@ -87,7 +90,7 @@ func TestRecordedVerdicts(t *testing.T) {
 			for i, request := range requestsOf(t, records) {
 				verdict := server.Judge(request)
 				hasError := slices.ContainsFunc(verdict.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
-				if r := records[i]; verdict.Refused == r.Accepted || hasError == r.Accepted {
+				if r := records[i]; verdict.Refused == r.Accepted || hasError != (!r.Accepted || r.Barren) {
 					t.Errorf("%s (%s): accepted is %v, refused is %v\nserver: %s\nslipway: %v", r.ID, r.Slip, r.Accepted, verdict.Refused, r.Message, messages(verdict))
 				}
 			}

@@ -23,13 +23,7 @@ const (
 func (t *trial) checkRequest() bool {
 	object := t.request.Object
 	metadata := manifest.NewPath("metadata")
-	if t.request.Mode != Create && !t.request.GeneratesNames && object.Name() == "" && object.Get("metadata", "generateName").Text() != "" {
-		t.add(fault{
-			rule: RuleMissingField, path: metadata.Child("generateName"), onKey: true,
-			problem: "metadata.name is missing, and an apply cannot use generateName",
-			remedy:  "Give the object a name, or send it with kubectl create.",
-		})
-	}
+	t.checkName()
 	if t.request.Mode == ServerSide && len(object.Get("metadata", "managedFields").Items()) > 0 {
 		t.add(fault{
 			rule: RuleInvalidValue, path: metadata.Child("managedFields"),
@@ -44,6 +38,32 @@ func (t *trial) checkRequest() bool {
 		return false
 	}
 	return roughSize(object.Content)*worstEscape < apivalidation.TotalAnnotationSizeLimitB/2 || t.checkSize()
+}
+
+// checkName reports an object that the applier has no name to send under.
+func (t *trial) checkName() {
+	metadata := t.request.Object.Get("metadata")
+	name, prefix := metadata.Get("name"), metadata.Get("generateName")
+	switch {
+	case name.Exists() && name.Data() != "":
+	case prefix.Text() != "" && t.request.Mode != Create && !t.request.GeneratesNames:
+		t.add(t.ofApplier(fault{
+			rule: RuleMissingField, path: prefix.Path(), onKey: true,
+			problem: "metadata.name is missing, and an apply cannot use generateName",
+			remedy:  "Give the object a name, or send it with kubectl create (--applier create).",
+		}))
+	case !prefix.Exists() && t.kind.gvk.Kind == "LimitRange" && t.request.Mode != Create:
+		// The server would name a LimitRange. For any other kind, its validation misses the name.
+		t.addUnlessUnresolved(fault{rule: RuleMissingField, path: name.Path(), problem: "metadata.name is missing", remedy: "Add metadata.name."})
+	}
+}
+
+// ofApplier weakens a fault that another applier would not meet, if the applier is only a guess.
+func (t *trial) ofApplier(found fault) fault {
+	if t.request.ApplierGuessed && found.outcome == refused {
+		found.outcome, found.problem = doubtful, found.problem+"; kubectl apply fails on it"
+	}
+	return found
 }
 
 func (t *trial) checkSize() bool {
@@ -78,12 +98,12 @@ func (t *trial) checkLastApplied(size int, annotations map[string]any) {
 			rule: RuleInvalidValue, path: manifest.NewPath("metadata", "annotations"),
 			problem: fmt.Sprintf("client-side apply copies the object into the last-applied annotation, "+
 				"which makes metadata.annotations %d bytes long where %d is the limit", total, limit),
-			remedy: "Apply it server-side (kubectl apply --server-side; in Argo CD, ServerSideApply=true), or make it smaller.",
+			remedy: "Apply it server-side (kubectl apply --server-side and --applier server-side; in Argo CD, ServerSideApply=true), or make it smaller.",
 		}
 		if len(t.request.Object.Unresolved) > 0 {
 			found.outcome = doubtful
 		}
-		t.add(found)
+		t.add(t.ofApplier(found))
 	}
 }
 

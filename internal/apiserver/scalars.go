@@ -98,6 +98,9 @@ func (s *screener) malformed(value any, problem, remedy string) bool {
 }
 
 func (s *screener) wrongType(value any, expected *shape) bool {
+	if s.kind.ignoresStatus && s.at[0].Key == "status" && s.request.Mode != ServerSide {
+		return false
+	}
 	found := fault{rule: RuleWrongType, path: s.here(), remedy: typeRemedy(value, expected.form)}
 	actual := describe(value)
 	if isScalar(value) && !s.isSecret(s.at) {

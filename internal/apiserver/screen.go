@@ -9,6 +9,9 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
+// usualDepth is room enough for most paths.
+const usualDepth = 32
+
 // edit is what screening does to a value.
 type edit int
 
@@ -27,7 +30,6 @@ type screener struct {
 }
 
 func (t *trial) screen(content map[string]any) map[string]any {
-	const usualDepth = 16
 	s := screener{trial: t, at: make(manifest.Path, 0, usualDepth)}
 	screened, _ := s.mapping(content, t.kind.shape)
 	return screened
@@ -100,7 +102,7 @@ func (s *screener) entry(mapping map[string]any, key string, value any, expected
 	switch {
 	case field != nil:
 		value, change := s.visit(step, value, field.shape())
-		if field.gate != nil && change != removed {
+		if field.gate != nil && change != removed && field.gate.guards(s.kind.gvk.Kind) {
 			s.add(ignoredField(s.here().Child(key), field.gate, s.kind.release))
 			return nil, removed
 		}

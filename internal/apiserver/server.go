@@ -33,6 +33,8 @@ type Request struct {
 	Lenient bool
 	// GeneratesNames is true for an applier that creates an object with only a generateName.
 	GeneratesNames bool
+	// ApplierGuessed is true when nothing says who applies. What only Mode brings about is then a warning.
+	ApplierGuessed bool
 	// Definition is the CRD of a custom resource, if one is in sight.
 	Definition *manifest.Object
 	// Existing is the object that the cluster holds under that name, which makes this an update.
@@ -63,6 +65,7 @@ type Server struct {
 
 // New returns the server of a release. extra may be nil.
 func New(version schemas.Version, extra *Schemas) *Server {
+	configure()
 	return &Server{version: version, extra: extra}
 }
 
@@ -79,9 +82,9 @@ func (s *Server) Judge(request Request) *Verdict {
 
 // crdKey is all that the verdict on a new CRD depends on.
 type crdKey struct {
-	digest                  uint64
-	mode                    Mode
-	lenient, generatesNames bool
+	digest                                  uint64
+	mode                                    Mode
+	lenient, generatesNames, applierGuessed bool
 }
 
 // faultsOf judges equal CRDs once, because they are slow to validate and many bundles repeat them.
@@ -90,7 +93,8 @@ func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
 	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unresolved) > 0 {
 		return judge()
 	}
-	return s.crdVerdicts.get(crdKey{s.digestOf(request.Object), request.Mode, request.Lenient, request.GeneratesNames}, judge)
+	key := crdKey{s.digestOf(request.Object), request.Mode, request.Lenient, request.GeneratesNames, request.ApplierGuessed}
+	return s.crdVerdicts.get(key, judge)
 }
 
 // Defaulted returns the object as validating admission sees it, in the version that it is written

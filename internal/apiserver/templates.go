@@ -71,7 +71,7 @@ func (t *trial) checkTemplates(object runtime.Object) {
 	if mayFailAsPod(template) && !slices.ContainsFunc(t.faults, func(f fault) bool { return f.outcome == barren }) {
 		errs = append(errs, t.podErrors(object, template, path)...)
 	}
-	for _, found := range t.faultsFrom(errs, object) {
+	for _, found := range t.faultsFrom(errs) {
 		if found.outcome == refused {
 			found.outcome = barren
 		}

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
 	"k8s.io/kubernetes/pkg/apis/core"
+	podsecurity "k8s.io/pod-security-admission/api"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
@@ -84,12 +85,13 @@ func (t *trial) validate(content map[string]any) {
 	if t.kind.strategy == nil {
 		return
 	}
+	t.checkExpressions(content)
 	errs := t.createErrors(object)
 	if planned := t.planUpdate(); planned != nil {
 		t.validateUpdate(planned, errs)
 		object = planned.object
 	} else {
-		t.addErrors(errs, object)
+		t.addErrors(errs)
 	}
 	if len(errs) == 0 {
 		t.addWarnings(t.kind.strategy.WarningsOnCreate(t.kind.context, object))
@@ -108,6 +110,7 @@ func (t *trial) addDecodeError(err error) {
 // prepare does to a new object what the server does before it validates.
 func (t *trial) prepare(object runtime.Object) field.ErrorList {
 	t.identify(object)
+	t.defaultHostPorts(object)
 	var errs field.ErrorList
 	switch typed := object.(type) {
 	case *core.Service:
@@ -150,11 +153,20 @@ func (t *trial) createErrors(object runtime.Object) field.ErrorList {
 	if crd, ok := object.(*apiextensions.CustomResourceDefinition); ok && t.kind.gvk.Version == "v1beta1" {
 		return t.betaCRDErrors(crd)
 	}
-	if accessor, err := meta.Accessor(object); err == nil && accessor.GetName() == "" {
-		errs = append(errs, field.Required(field.NewPath("metadata", "name"), ""))
-	}
+	errs = append(errs, t.podSecurityLabelErrors(object)...)
 	errs = append(errs, rest.ValidateCreate(t.kind.context, object, t.kind.strategy)...)
 	return append(orderVolumeErrors(errs, object), t.formerErrors(object)...)
+}
+
+// podSecurityLabelErrors is the one check of admission that hangs on nothing but the object.
+func (t *trial) podSecurityLabelErrors(object runtime.Object) field.ErrorList {
+	const podSecuritySince = 23
+	namespace, ok := object.(*core.Namespace)
+	if !ok || t.kind.release < podSecuritySince {
+		return nil
+	}
+	_, errs := podsecurity.PolicyToEvaluate(namespace.Labels, podsecurity.Policy{})
+	return errs
 }
 
 func (t *trial) defaulted() (result runtime.Object) {
@@ -215,8 +227,9 @@ func (t *trial) addUnwritten() {
 // sortedFaults returns one fault for each field and rule, in an order that does not vary.
 func (t *trial) sortedFaults() []fault {
 	if t.isFull() {
+		worst := slices.MinFunc(t.faults, func(a, b fault) int { return cmp.Compare(a.outcome, b.outcome) })
 		return []fault{{
-			rule: ruleLimitExceeded, outcome: unjudged, remedy: "Check that its apiVersion and kind are the ones that were meant.",
+			rule: ruleLimitExceeded, outcome: min(worst.outcome, unjudged), remedy: "Check that its apiVersion and kind are the ones that were meant.",
 			problem: fmt.Sprintf("this %s is past the limit of %d faults in one object, so they are not listed", t.kind.gvk.Kind, maxFaults),
 		}}
 	}

@@ -49,6 +49,7 @@ func (t *trial) planUpdate() *update {
 	}
 	planned := &update{object: object, old: old}
 	keepIdentity(object, old)
+	t.defaultHostPorts(object)
 	switch typed := object.(type) {
 	case *core.Service:
 		planned.errs = allocate(typed, old.(*core.Service))
@@ -111,12 +112,12 @@ func (t *trial) validateUpdate(planned *update, createErrors field.ErrorList) {
 			caused = append(caused, err)
 		}
 	}
-	t.addErrors(own, planned.object)
+	t.addErrors(own)
 	t.addConflicts(caused, planned)
 }
 
 func (t *trial) updateErrors(object, old runtime.Object) field.ErrorList {
-	errs := rest.ValidateUpdate(t.kind.context, object, old, t.kind.strategy)
+	errs := append(rest.ValidateUpdate(t.kind.context, object, old, t.kind.strategy), t.podSecurityLabelErrors(object)...)
 	if _, isCustom := t.kind.codec.(customCodec); isCustom && t.kind.release < ratchetingSince {
 		errs = append(errs, t.kind.strategy.Validate(t.kind.context, object)...)
 	}
@@ -149,9 +150,12 @@ func (t *trial) addConflicts(errs field.ErrorList, planned *update) {
 	var told []manifest.Path
 	for _, err := range errs[:min(len(errs), maxFaults)] {
 		blamed, _ := t.resolve(err.Field)
+		if strings.HasPrefix(err.Field, "spec.clusterIPs") && !t.written(blamed).Exists() {
+			blamed = manifest.NewPath("spec", "clusterIP")
+		}
 		changes := t.changesUnder(old.At(blamed), merged.At(blamed))
 		known := slices.DeleteFunc(slices.Clone(changes), t.isBlind)
-		excuse := t.laxityOf(err, planned.object)
+		excuse := t.laxityOf(err)
 		if len(known) == 0 && (len(changes) > 0 || t.isBlind(blamed)) || excuse != nil && !excuse.barren || isSkippedRules(err) {
 			continue
 		}
@@ -194,6 +198,8 @@ func (t *trial) describeChange(path manifest.Path, before, after any) string {
 		return "is added to the object in the cluster"
 	case after == nil:
 		return "is removed from the object in the cluster"
+	case before == allocatedIPv4 || before == allocatedIPv6:
+		return "changes from the address that the cluster allocated to " + quote(after)
 	case isScalar(before) && isScalar(after) && !t.isSecret(path):
 		return fmt.Sprintf("changes from %s in the cluster to %s", quote(before), quote(after))
 	}

@@ -85,23 +85,17 @@ func (b *bench) refusal(content map[string]any) string {
 		spec["serviceAccountName"] = "default"
 	}
 	delete(object.Get("metadata").Map(), "resourceVersion")
+	url := b.collectionOf(object)
+	if refusal := b.post(url+"?fieldValidation=Strict&dryRun=All", object); refusal != "" {
+		return refusal
+	}
 	// A dry run does not allocate, and so takes any node port.
-	url, query := b.collectionOf(object), "?fieldValidation=Strict&dryRun=All"
-	if object.Kind() == "Service" {
-		query = "?fieldValidation=Strict"
+	if object.Kind() == "Service" && object.Name() != "" {
 		delete(object.Get("metadata").Map(), "finalizers")
-	}
-	status, answer, err := b.Do(http.MethodPost, url+query, toJSON(b.t, object.Content))
-	if err != nil {
-		return "no answer: " + err.Error()
-	}
-	reply := &manifest.Object{}
-	_ = json.Unmarshal(answer, &reply.Content)
-	if status != http.StatusCreated {
-		return cmp.Or(reply.Get("message").Text(), string(answer))
-	}
-	if object.Kind() == "Service" {
-		if _, _, err := b.Do(http.MethodDelete, url+"/"+reply.Name(), nil); err != nil {
+		if refusal := b.post(url, object); refusal != "" {
+			return refusal
+		}
+		if _, _, err := b.Do(http.MethodDelete, url+"/"+object.Name(), nil); err != nil {
 			b.t.Fatal(err)
 		}
 	}
@@ -111,6 +105,20 @@ func (b *bench) refusal(content map[string]any) string {
 	return ""
 }
 
+func (b *bench) post(url string, object *manifest.Object) (refusal string) {
+	status, answer, err := b.Do(http.MethodPost, url, toJSON(b.t, object.Content))
+	if err != nil {
+		// A server that panics drops the stream.
+		return "no answer: " + err.Error()
+	}
+	if status == http.StatusCreated {
+		return ""
+	}
+	reply := &manifest.Object{}
+	_ = json.Unmarshal(answer, &reply.Content)
+	return cmp.Or(reply.Get("message").Text(), string(answer))
+}
+
 // offspringRefusal returns the server's reason to refuse the pod or a claim that a workload would make.
 func (b *bench) offspringRefusal(object *manifest.Object) string {
 	object = &manifest.Object{Content: withoutNulls(object.Content).(map[string]any)}
@@ -118,7 +126,7 @@ func (b *bench) offspringRefusal(object *manifest.Object) string {
 	if object.Kind() == "CronJob" {
 		template = object.Get("spec", "jobTemplate", "spec", "template")
 	}
-	if b.definitions[object.Kind()] != nil || template.Get("spec").Map() == nil {
+	if b.definitions[object.Kind()] != nil || !template.Exists() {
 		return ""
 	}
 	made := func(kind string, from manifest.Value) map[string]any {
@@ -126,7 +134,9 @@ func (b *bench) offspringRefusal(object *manifest.Object) string {
 		for _, name := range []string{"labels", "annotations"} {
 			metadata[name] = from.Get("metadata", name).Data()
 		}
-		return map[string]any{"apiVersion": "v1", "kind": kind, "metadata": metadata, "spec": maps.Clone(from.Get("spec").Map())}
+		spec := map[string]any{}
+		maps.Copy(spec, from.Get("spec").Map())
+		return map[string]any{"apiVersion": "v1", "kind": kind, "metadata": metadata, "spec": spec}
 	}
 	pod := made("Pod", template)
 	spec := pod["spec"].(map[string]any)
@@ -221,11 +231,13 @@ func TestObjects(t *testing.T) {
 		errors := errorsOf(verdict)
 		requests.add(t, what, refusal, errors, verdict.Refused)
 		// The server cannot show that a revision's hash will not fit, nor a Job's labels.
+		later := ""
 		if refusal == "" && !verdict.Refused && !strings.Contains(errors, "revision's hash") && !strings.HasPrefix(errors, "spec.jobTemplate.metadata") {
-			offspring.add(t, what+" (its pod or claim)", b.offspringRefusal(object), errors, errors != "")
+			later = b.offspringRefusal(object)
+			offspring.add(t, what+" (its pod or claim)", later, errors, errors != "")
 		}
 		if isWritten {
-			record(object, what, refusal, errors != "")
+			record(object, what, refusal, later != "")
 		}
 	}
 	seeds := b.served("seeds-*.yaml")
@@ -249,7 +261,7 @@ func TestObjects(t *testing.T) {
 }
 
 // recorder writes the answers to the file in CONFORMANCE_RECORD, for the tests that have no server.
-func recorder(t *testing.T, version schemas.Version) func(object *manifest.Object, what, refusal string, hasError bool) {
+func recorder(t *testing.T, version schemas.Version) func(object *manifest.Object, what, refusal string, isBarren bool) {
 	path := os.Getenv("CONFORMANCE_RECORD")
 	if path == "" {
 		return func(*manifest.Object, string, string, bool) {}
@@ -264,13 +276,13 @@ func recorder(t *testing.T, version schemas.Version) func(object *manifest.Objec
 			t.Error(err)
 		}
 	})
-	return func(object *manifest.Object, what, refusal string, hasError bool) {
+	return func(object *manifest.Object, what, refusal string, isBarren bool) {
 		if object.GVK().Group != "" && !schemas.IsBuiltIn(object.GVK()) {
 			return
 		}
 		line := toJSON(t, map[string]any{
 			"id": what, "server": version.String(), "object": object.Content, "lenient": version < strictSince,
-			"accepted": refusal == "", "barren": refusal == "" && hasError, "message": refusal,
+			"accepted": refusal == "", "barren": isBarren, "message": refusal,
 		})
 		if _, err := lines.Write(append(line, '\n')); err != nil {
 			t.Fatal(err)

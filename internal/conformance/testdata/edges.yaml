@@ -291,8 +291,6 @@
 ---
 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: flattened.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Edge, plural: flattened}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: string, maxLength: 40, x-kubernetes-validations: [{rule: "[[self]].flatten() == [self]"}]}}}}}]}}
 ---
-{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: mixed.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Edge, plural: mixed}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: string, maxLength: 40, x-kubernetes-validations: [{rule: "size(self) < 1.5"}]}}}}}]}}
----
 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: literals.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Edge, plural: literals}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: string, maxLength: 40, x-kubernetes-validations: [{rule: "[1, 'a'].size() > 0"}]}}}}}]}}
 ---
 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: patterns.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Edge, plural: patterns}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: string, maxLength: 40, x-kubernetes-validations: [{rule: "self.matches('(')"}]}}}}}]}}
@@ -306,3 +304,5 @@
 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: intsets.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Edge, plural: intsets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [a], items: {type: object, properties: {a: {type: string}}}}}}}}]}}
 ---
 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: costly.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Edge, plural: costly}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: array, items: {type: string}, x-kubernetes-validations: [{rule: "self.all(a, a.contains('x'))"}]}}}}}]}}
+---
+{apiVersion: v1, kind: ReplicationController, metadata: {name: prefixed, generateName: Bad_}, spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: app}]}}}}
