@@ -197,9 +197,9 @@ func BenchmarkStart(b *testing.B) {
 	}
 }
 
-func BenchmarkTenThousandWorkloads(b *testing.B) {
+func BenchmarkThousandWorkloads(b *testing.B) {
 	var text strings.Builder
-	for i := range 10000 {
+	for i := range 1000 {
 		text.WriteString(strings.ReplaceAll(exampleOf(b, "pdb-missing").Failing, "web", fmt.Sprint("web", i)) + "---\n")
 	}
 	enter(b, "-- app/all.yaml --\n"+text.String())

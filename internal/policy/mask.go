@@ -97,7 +97,7 @@ func secretValues(object *manifest.Object) []string {
 	values := []string{object.Annotation(lastApplied)}
 	for _, name := range []string{"data", "stringData"} {
 		holder := object.Get(name)
-		values = append(values, scalarText(holder))
+		values = append(values, holder.Text())
 		for _, key := range holder.Keys() {
 			value := scalarText(holder.Key(key))
 			decoded, _ := base64.StdEncoding.DecodeString(value)
