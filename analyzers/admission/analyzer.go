@@ -19,6 +19,8 @@ var Analyzer = &analyzers.Analyzer{Name: "admission", Rules: []*analyzers.Rule{p
 var remedies = map[string]string{
 	apply.RulePodSecurity:     podSecurityRule.Remedy,
 	apply.RuleAdmissionPolicy: policyRule.Remedy,
+	apply.RuleInvalidValue:    "Choose another value, or take it from the object that has it.",
+	apply.RuleImmutableField:  "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
 	apply.RuleQuota:           quotaRule.Remedy,
 }
 
@@ -59,10 +61,10 @@ func denialFinding(step *apply.Step, denial apply.Denial) finding.Finding {
 // placeOf returns the field that is the first to edit.
 func placeOf(step *apply.Step, denial apply.Denial) manifest.Value {
 	pods := step.Item.Pods
-	switch {
-	case denial.Rule == apply.RulePodSecurity && pods == nil:
-		return step.Object.Get("metadata", "labels")
-	case pods == nil || denial.Rule == apply.RuleAdmissionPolicy:
+	if denial.At.Exists() {
+		return denial.At
+	}
+	if pods == nil || denial.Rule == apply.RuleAdmissionPolicy {
 		return phrase.Name(step.Item)
 	}
 	candidates := []manifest.Value{pods.Spec().Get("hostNetwork"), pods.Spec().Get("hostPID"), pods.Spec().Get("hostIPC")}

@@ -14,7 +14,7 @@ const (
 )
 
 var immutableRule = &analyzers.Rule{
-	Name:     "immutable-field",
+	Name:     apply.RuleImmutableField,
 	Severity: finding.Error,
 	Summary:  "An update changes a field that cannot change, or carries a stale resourceVersion.",
 	Why: "Selectors, a Job's template, a binding's role and many other fields are fixed once the object exists. " +

@@ -78,7 +78,7 @@ func undeclaredDependency(run *apply.Run, lack apply.Undeclared) finding.Finding
 		field = manifest.NewPath("metadata", "name")
 	}
 	provider := declaredName(lack.Provider.Run)
-	return finding.Finding{
+	found := finding.Finding{
 		Rule: lack.Rule, Severity: finding.Warning, Cure: finding.CureRetry, Subject: "what " + provider + " provides",
 		Message: fmt.Sprintf("%s needs %s of %s, and does not depend on it; on a new cluster it can fail until Flux tries again",
 			declaredName(run), lack.What, provider),
@@ -87,5 +87,11 @@ func undeclaredDependency(run *apply.Run, lack apply.Undeclared) finding.Finding
 			phrase.Related(user, phrase.Name(user), user.ID.String()+" needs it"),
 			phrase.Related(lack.Provider.Item, phrase.Name(lack.Provider.Item), "it is applied here"),
 		},
-	}.OnKey(declaration, field)
+	}
+	if lack.Unawaited {
+		found.Message = fmt.Sprintf("%s needs %s of %s, which counts as ready before its pods are; on a new cluster it can fail until Flux tries again",
+			declaredName(run), lack.What, provider)
+		found.Remedy = fmt.Sprintf("Set wait: true on %s, or give it healthChecks.", provider)
+	}
+	return found.OnKey(declaration, field)
 }

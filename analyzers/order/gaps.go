@@ -15,8 +15,13 @@ func reportGaps(step *apply.Step, report func(finding.Finding)) {
 	if step.NamespaceContradicted() {
 		report(contradictedNamespace(step))
 	}
+	if step.LacksNamespace() {
+		report(unnamedNamespace(step))
+	}
 	for _, gap := range step.Gaps {
 		switch {
+		case gap.Rule == apply.RuleNamespaceMissing && gap.Holder != nil:
+			report(terminatingNamespace(step, gap))
 		case gap.Rule == apply.RuleNamespaceMissing && !gap.Maker.Excuses(step.Run):
 			report(missingNamespace(step, gap))
 		case gap.State == apply.Late || gap.State == apply.Racing:
@@ -30,6 +35,23 @@ func contradictedNamespace(step *apply.Step) finding.Finding {
 		Rule: apply.RuleInvalidValue, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("%s names another namespace than --namespace %q, so kubectl refuses to send it", step.Item.ID, step.Run.Bundle.Namespace),
 		Remedy:  "Take the namespace out of the object, or apply it without --namespace.",
+	})
+}
+
+func unnamedNamespace(step *apply.Step) finding.Finding {
+	return phrase.At(step.Item, phrase.Name(step.Item), false, finding.Finding{
+		Rule: apply.RuleNamespaceMissing, Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
+		Message: fmt.Sprintf("%s %s names no namespace, and Flux has no default one; it fails with \"namespace not specified\"", step.Item.Kind, step.Item.Name),
+		Remedy:  "Name the namespace in the object or in the kustomization, or set targetNamespace on the Flux Kustomization.",
+	})
+}
+
+func terminatingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
+	return phrase.At(step.Item, gap.Field, true, finding.Finding{
+		Rule: gap.Rule, Cure: finding.CureEdit, Subject: "the deletion of " + gap.ID.String(),
+		Message: fmt.Sprintf("namespace %q is being deleted, so the server refuses %s %s", gap.Name, step.Item.Kind, step.Item.Name),
+		Remedy:  "Wait until it is gone, then create it anew. If it hangs, its status names the finalizer or the API that holds it.",
+		Related: []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("status"), "its status")},
 	})
 }
 
@@ -62,6 +84,9 @@ func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
 		found.Cure = finding.CureRetry
 	}
 	unless := phrase.Unless(step.Run, gap.Certain, nil)
+	if gap.Effect == cluster.LosesObject {
+		unless = ""
+	}
 	switch gap.Rule {
 	case apply.RuleNamespaceOrder:
 		found.Subject = gap.ID.String() + " at " + found.Related[0].At.String()
@@ -87,10 +112,14 @@ func definitionTrouble(step *apply.Step, gap apply.Gap, unless string) string {
 }
 
 func consequence(gap apply.Gap) string {
-	if gap.Effect == cluster.RefusesObject {
+	switch gap.Effect {
+	case cluster.RefusesObject:
 		return "the server refuses it"
+	case cluster.LosesObject:
+		return "Kubernetes may delete it at once"
+	default:
+		return "its pods cannot start, and the applier waits for them in vain"
 	}
-	return "its pods cannot start, and the applier waits for them in vain"
 }
 
 // reordering says how to put a provider first, in the applier's own terms.

@@ -20,12 +20,15 @@ func reportMissing(step *apply.Step, report func(finding.Finding)) {
 			continue
 		}
 		found := finding.Finding{Rule: gap.Rule, Cure: finding.CureEdit}
-		if gap.Key != "" {
+		switch {
+		case gap.Key != "":
 			describeKey(step, gap, &found)
-		} else {
+		case gap.Holder != nil:
+			describeDeletedHook(step, gap, &found)
+		default:
 			describeObject(step, gap, &found)
 		}
-		stops := gap.Effect != cluster.Dangles && !step.Idle && !step.Item.Custom && step.Item.Pods.Count > 0
+		stops := gap.Effect >= cluster.StallsPods && !step.Idle && !step.Item.Custom && step.Item.Pods.Count > 0
 		if found.Message += phrase.Unless(step.Run, gap.Certain, gap.Maker); gap.Effect == cluster.Dangles {
 			found.Cure = ""
 		}
@@ -61,6 +64,8 @@ func consequence(gap apply.Gap) string {
 		return ", so the server refuses it"
 	case cluster.RefusesPods:
 		return ", so the server refuses its pods"
+	case cluster.LosesObject:
+		return ", so Kubernetes deletes it"
 	case cluster.StallsPods:
 		return ", so its pods cannot start"
 	default:
@@ -85,6 +90,12 @@ func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 		found.Related = []finding.Related{phrase.Related(other, phrase.Name(other), other.ID.String())}
 	}
 	found.Remedy += phrase.Declare(run, "objects")
+}
+
+func describeDeletedHook(step *apply.Step, gap apply.Gap, found *finding.Finding) {
+	found.Message = fmt.Sprintf("%s %s %s %s, a hook that Helm has deleted by then%s", step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, consequence(gap))
+	found.Remedy = "Take hook-succeeded out of its helm.sh/hook-delete-policy, or make it an ordinary part of the release."
+	found.Related = []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("metadata", "annotations"), "the hook's annotations")}
 }
 
 func describeKey(step *apply.Step, gap apply.Gap, found *finding.Finding) {

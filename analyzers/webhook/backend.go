@@ -29,6 +29,11 @@ func isWorthReporting(run *apply.Run, hook *apply.Hook) bool {
 func backendFinding(run *apply.Run, hook *apply.Hook) finding.Finding {
 	backend, owner := hook.Backend, hook.Source.Item
 	found := finding.Finding{Rule: apply.RuleWebhookBackend, Cure: finding.CureEdit}
+	if backend.Fault == apply.BadCertificates {
+		found.Message = fmt.Sprintf("the caBundle of %s holds no certificate, so the server accepts the CRD and never serves its kind", hook.Name)
+		found.Remedy = "Take the placeholder out, or have a controller such as cert-manager inject the certificate."
+		return phrase.At(owner, cluster.Certificates(owner), backend.Certain && len(hook.Hits) > 0, found)
+	}
 	trouble := describeFault(hook, &found)
 	found.Message = fmt.Sprintf("%s calls %s, %s, so %s", hook.Name, hook.Service, trouble, consequence(hook))
 	if backend.Fault == apply.NoService || backend.Fault == apply.NoPods {

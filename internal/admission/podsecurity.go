@@ -4,7 +4,6 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/pod-security-admission/api"
 	"k8s.io/pod-security-admission/policy"
 
@@ -25,8 +24,6 @@ var podSecurityChecks = sync.OnceValue(func() policy.Evaluator {
 // PodSecurity is the levels that a namespace's labels ask for.
 type PodSecurity struct {
 	Enforced, Warned Level
-	// Faults are those of the labels, for which the server refuses the namespace.
-	Faults field.ErrorList
 }
 
 // Level is a Pod Security level at one version of its definition.
@@ -43,13 +40,17 @@ func ParsePodSecurity(labels map[string]string, version schemas.Version) PodSecu
 	}
 	open := api.LevelVersion{Level: api.LevelPrivileged, Version: api.LatestVersion()}
 	parsed, faults := api.PolicyToEvaluate(labels, api.Policy{Enforce: open, Audit: open, Warn: open})
+	if len(faults) > 0 {
+		// The server refuses such a namespace, which the object rules report.
+		parsed.Enforce, parsed.Warn = open, open
+	}
 	own := api.MajorMinorVersion(1, int(version))
 	for _, level := range []*api.LevelVersion{&parsed.Enforce, &parsed.Warn} {
 		if own.Older(level.Version) {
 			level.Version = own
 		}
 	}
-	return PodSecurity{Level{api.EnforceLevelLabel, parsed.Enforce}, Level{api.WarnLevelLabel, parsed.Warn}, faults}
+	return PodSecurity{Level{api.EnforceLevelLabel, parsed.Enforce}, Level{api.WarnLevelLabel, parsed.Warn}}
 }
 
 // Restricts reports whether the level can refuse a pod.

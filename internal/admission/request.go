@@ -3,6 +3,8 @@
 package admission
 
 import (
+	"cmp"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -27,12 +29,14 @@ type Request struct {
 	// NamespaceLabels are those of Namespace. They are only its name when NamespaceUnknown is true.
 	NamespaceLabels  map[string]string
 	NamespaceUnknown bool
+	// User asks for it. Nil stands for whoever applies.
+	User user.Info
 	// Object and OldObject give the whole objects, for CEL. Either may be nil, or return nil.
 	Object, OldObject func() runtime.Object
 }
 
-// requester stands for whoever applies. Nothing that depends on it counts as certain.
-var requester = &user.DefaultInfo{Name: "admin", Groups: []string{user.AllAuthenticated}}
+// administrator stands for whoever applies. Nothing that depends on the user counts as certain.
+var administrator user.Info = &user.DefaultInfo{Name: "admin", Groups: []string{user.AllAuthenticated}}
 
 // attributes carries only the objects' metadata, which is all that matching reads.
 func (r *Request) attributes() admission.Attributes {
@@ -41,7 +45,7 @@ func (r *Request) attributes() admission.Attributes {
 		operation, old = admission.Update, r.metadata(r.OldLabels)
 	}
 	return admission.NewAttributesRecord(r.metadata(r.Labels), old, r.Kind, r.Namespace, r.Name,
-		r.Resource, r.Subresource, operation, nil, false, requester)
+		r.Resource, r.Subresource, operation, nil, false, cmp.Or(r.User, administrator))
 }
 
 func (r *Request) metadata(set map[string]string) runtime.Object {

@@ -3,8 +3,10 @@ package apply
 import (
 	"slices"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/schemas"
 )
 
 // Fault is what keeps a backend from ever answering.
@@ -18,6 +20,8 @@ const (
 	NoPods
 	// NoTargetPort means that the Service's port leads to a port name that no pod has.
 	NoTargetPort
+	// BadCertificates means that a CRD's caBundle holds none, which keeps the CRD from being established.
+	BadCertificates
 )
 
 // Backend is what stands behind a hook.
@@ -38,6 +42,32 @@ type Backend struct {
 	Pending *Step
 
 	workloadSteps []*Step
+}
+
+// webhookBackend works a backend out once for all the runs that come after the one that completes it.
+func (r *Run) webhookBackend(hook *Hook) *Backend {
+	if started := r.rehearsal.started[hook.Webhook]; started != nil && r.index.Last(hook.Service) == nil {
+		return started
+	}
+	backend := r.backendOf(hook)
+	if hook.Source.Timing == Own && backend.Fault == Sound && (backend.Pending == nil || backend.Pending.Run == r) {
+		r.rehearsal.started[hook.Webhook] = backend.started()
+	}
+	return backend
+}
+
+// started returns the backend as it is once all of it is applied.
+func (b *Backend) started() *Backend {
+	started := &Backend{Service: b.Service, Port: b.Port, Workloads: b.Workloads, Running: true}
+	for _, prerequisites := range b.Prerequisites {
+		var done []*Prerequisite
+		for _, prerequisite := range prerequisites {
+			copied := *prerequisite
+			copied.Step, done = nil, append(done, &copied)
+		}
+		started.Prerequisites = append(started.Prerequisites, done)
+	}
+	return started
 }
 
 func (r *Run) backendOf(hook *Hook) *Backend {
@@ -65,6 +95,21 @@ func (r *Run) backendOf(hook *Hook) *Backend {
 		r.findPods(hook, backend, selector)
 	}
 	return backend
+}
+
+// certificatesCheckedSince is the first release that does not establish a CRD with an invalid caBundle.
+const certificatesCheckedSince schemas.Version = 31
+
+// checkCertificates finds a placeholder in a new CRD's caBundle that nothing in sight replaces. Flux takes it out.
+func (r *Run) checkCertificates(hook *Hook) {
+	owner, step := hook.Source.Item, hook.Source.Step
+	if hook.Backend.Fault != Sound || step == nil || step.Existing != nil || step.Run.Bundle.Applier == bundle.Flux ||
+		r.Target.Version < certificatesCheckedSince || !cluster.HasPlaceholderCertificates(owner) {
+		return
+	}
+	if !slices.ContainsFunc(hook.Backend.Workloads, func(workload *cluster.Item) bool { return r.Allows(workload, owner.ID, "update", "patch") }) {
+		hook.Backend = &Backend{Fault: BadCertificates, Certain: r.Target.Known, Service: hook.Backend.Service}
+	}
 }
 
 func (r *Run) serviceOf(hook *Hook) *cluster.Item {

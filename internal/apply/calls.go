@@ -66,13 +66,17 @@ func (s *Step) ownerHook() *Hook {
 	gvk, owner := s.Object.GVK(), s.definition
 	if owner == nil {
 		owner = s.Run.find(len(s.Run.Steps), cluster.APIID(gvk.GroupVersion()), nil).Source.Item
-	} else if cluster.IsStored(owner.Object, gvk.Version) || !cluster.Serves(owner.Object, gvk.Version) {
+	} else if !cluster.Serves(owner.Object, gvk.Version) {
 		return nil
 	}
 	if owner == nil || s.Run.sourceOf(cluster.Supply{Item: owner}).Timing > Before {
 		return nil
 	}
-	return s.Run.callee(owner)
+	hook := s.Run.callee(owner)
+	if hook != nil && owner == s.definition && cluster.IsStored(owner.Object, gvk.Version) && hook.Backend.Fault != BadCertificates {
+		return nil
+	}
+	return hook
 }
 
 func (s *Step) failedCalls(ctx context.Context, request *admission.Request) []Call {

@@ -52,6 +52,9 @@ func (r *Run) findCycles(ctx context.Context) {
 	hooks := slices.DeleteFunc(slices.Clone(r.Hooks), func(hook *Hook) bool {
 		return hook.Webhook == nil || !hook.FailsClosed() || len(hook.Backend.Prerequisites) == 0
 	})
+	if !slices.ContainsFunc(hooks, r.touches) {
+		return
+	}
 	inferred := r.inferRules(hooks)
 	writes := map[*Hook][][]guardedWrite{}
 	for _, hook := range hooks {
@@ -78,13 +81,17 @@ func (r *Run) findCycles(ctx context.Context) {
 	}
 }
 
+// touches reports whether the run applies a webhook, or any of its backend.
+func (r *Run) touches(hook *Hook) bool {
+	return hook.Source.Timing == Own || hook.Backend.Pending != nil ||
+		slices.ContainsFunc(hook.Backend.workloadSteps, func(s *Step) bool { return s != nil && s.Run == r })
+}
+
 func (h *Hook) key() string { return h.Source.Item.ID.String() + " " + h.Name }
 
 func (r *Run) addCycle(cycle *Cycle, covered map[string]bool) {
 	first := cycle.Guards[0].Hook
-	isOurs := func(guard *Guard) bool {
-		return guard.Hook.Source.Timing == Own || slices.ContainsFunc(guard.Hook.Backend.workloadSteps, func(s *Step) bool { return s != nil && s.Run == r })
-	}
+	isOurs := func(guard *Guard) bool { return r.touches(guard.Hook) }
 	if covered[first.key()] || cycle.Moment != Install && !slices.ContainsFunc(cycle.Guards, isOurs) {
 		return
 	}

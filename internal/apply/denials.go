@@ -23,7 +23,7 @@ const (
 )
 
 // OfPods is the Denial.Of of a workload's pods.
-const OfPods = "its pods"
+const OfPods = "the pods"
 
 // Denial is a refusal by the server's own admission.
 type Denial struct {
@@ -35,6 +35,8 @@ type Denial struct {
 	By    string
 	Item  *cluster.Item
 	Field manifest.Value
+	// At is the field of the step's object to edit, where the denial is about one.
+	At manifest.Value
 	// Reason is what the server says.
 	Reason string
 	// Doubt says why it may not happen.
@@ -64,12 +66,9 @@ func (s *Step) deny(denial Denial) {
 // admit passes the object, and the pods that it makes, through the server's own admission.
 func (s *Step) admit(ctx context.Context) {
 	r := s.Run
-	if s.Item.Is(cluster.KindNamespace) && s.Existing == nil {
-		s.checkSecurityLabels()
-	}
-	var denials []Denial
+	denials := s.resizeDenials()
 	if !r.policies.Empty() {
-		denials = s.allPolicyDenials(ctx)
+		denials = append(denials, s.allPolicyDenials(ctx)...)
 	}
 	if s.Namespace != "" {
 		view := r.namespaceAt(s.Namespace, s)
@@ -99,12 +98,6 @@ func (s *Step) mutator(ctx context.Context, denial Denial) *Hook {
 	return nil
 }
 
-func (s *Step) checkSecurityLabels() {
-	for _, fault := range admission.ParsePodSecurity(s.Object.Labels(), s.Run.Target.Version).Faults {
-		s.deny(Denial{Rule: RulePodSecurity, Force: Refuses, By: "Pod Security admission", Reason: fault.Error()})
-	}
-}
-
 // podSubject returns the Denial.Of for the step's pods.
 func (s *Step) podSubject() string {
 	if s.Item.Is(cluster.KindPod) {
@@ -123,7 +116,7 @@ func (s *Step) pod() *corev1.Pod {
 
 func (s *Step) securityDenials(view *namespaceView) []Denial {
 	levels := []admission.Level{view.security.Enforced, view.security.Warned}
-	if len(view.security.Faults) > 0 || !slices.ContainsFunc(levels, admission.Level.Restricts) {
+	if !slices.ContainsFunc(levels, admission.Level.Restricts) {
 		return nil
 	}
 	pod := s.pod()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
@@ -18,7 +19,7 @@ type Gap struct {
 	Certain bool
 	// Maker is what may yet make a missing object.
 	Maker *Maker
-	// Holder is the object that is there, when only a key or a version of it is not.
+	// Holder is the object in sight that does not do: it lacks the key or the version, or is deleted too soon.
 	Holder *cluster.Item
 }
 
@@ -32,6 +33,9 @@ func (s *Step) note(gap Gap) {
 	}
 	known := s.Run.Target.Known
 	gap.Certain = gap.Certain || known && !gap.Elsewhere && (gap.State == Missing && gap.Maker == nil || gap.State == Late)
+	if gap.Effect == cluster.LosesObject {
+		gap.Certain = false
+	}
 	if gap.State == Hinged {
 		// The cause is reported at the step that fails.
 		cause := gap.Source.Step
@@ -93,9 +97,14 @@ func (s *Step) checkNamespace() {
 		s.hinder(RuleInvalidValue, true)
 		return
 	}
+	if s.LacksNamespace() {
+		s.hinder(RuleNamespaceMissing, false)
+	}
 	gap := Gap{Need: cluster.Need{ID: cluster.NamespaceID(s.Namespace), Field: field, Relation: "goes into", Effect: cluster.RefusesObject}}
 	gap.Answer = s.Run.find(s.checkedAt, gap.ID, nil)
-	if gap.State == Missing && s.Run.site.inhabited[s.Namespace] {
+	if held := gap.Source.Item; gap.Source.Timing == Held && held != nil && s.Existing == nil && cluster.IsTerminating(held) {
+		gap.State, gap.Holder, gap.Certain = Missing, held, true
+	} else if gap.State == Missing && s.Run.site.inhabited[s.Namespace] {
 		return
 	}
 	gap.Rule = ruleFor(gap.Answer, RuleNamespaceMissing, RuleNamespaceOrder)
@@ -106,6 +115,13 @@ func (s *Step) checkNamespace() {
 
 func (s *Step) scopeUnknown() bool { return s.Item.Custom && s.Definition == nil }
 
+// LacksNamespace reports whether an object names no namespace under Flux, which has no default one.
+func (s *Step) LacksNamespace() bool {
+	found := s.Run.Bundle
+	return found.Applier == bundle.Flux && found.Sync != nil && found.NamespaceGuessed && len(found.Sync.Declaration.Unresolved) == 0 &&
+		s.Namespace != "" && s.Object.Namespace() == "" && !s.scopeUnknown()
+}
+
 // NamespaceContradicted reports whether kubectl is told one namespace and the object names another.
 func (s *Step) NamespaceContradicted() bool {
 	found := s.Run.Bundle
@@ -114,7 +130,7 @@ func (s *Step) NamespaceContradicted() bool {
 }
 
 func (s *Step) checkNeeds(ctx context.Context) {
-	if s.Item.Is(cluster.KindPod) && s.Existing == nil {
+	if s.Item.Is(cluster.KindPod) && s.Item.Pods != nil && s.Existing == nil {
 		s.checkDefaultAccount(ctx)
 	}
 	for _, need := range s.Needs {
@@ -122,8 +138,11 @@ func (s *Step) checkNeeds(ctx context.Context) {
 			continue
 		}
 		gap := Gap{Need: need, Answer: s.findNeed(need.ID, nil)}
+		if provider := gap.Source.Step; gap.State == Met && provider != nil && provider.isGoneBy(s) {
+			gap.State, gap.Holder = Missing, provider.Item
+		}
 		if need.Key != "" {
-			if gap.Source.Item == nil {
+			if gap.State == Missing || gap.Source.Item == nil {
 				continue
 			}
 			gap.Holder = gap.Source.Item
@@ -160,7 +179,7 @@ func (s *Step) findNeed(id cluster.ID, accept func(Source) bool) Answer {
 
 // mayHold reports whether a ConfigMap or Secret has a key, or has keys that are not in sight.
 func (s Source) mayHold(key string) bool {
-	if s.Made != nil || s.Item.Object.Get("type").Text() == "kubernetes.io/service-account-token" {
+	if s.Made != nil || cluster.IsToken(s.Item) {
 		return true
 	}
 	keys := s.Item.Keys()
@@ -171,7 +190,7 @@ func (s Source) mayHold(key string) bool {
 // minds reports whether a need that something provides still harms the step: controllers and the
 // kubelet retry by themselves, unless the applier waits for them before it goes on.
 func (s *Step) minds(gap Gap) bool {
-	if gap.Effect == cluster.RefusesObject {
+	if gap.Effect == cluster.RefusesObject || gap.Effect == cluster.LosesObject && gap.State == Late {
 		return true
 	}
 	if gap.Effect == cluster.Dangles || gap.State != Late || !s.Awaited {
@@ -201,7 +220,7 @@ func (s *Step) checkDefaultAccount(ctx context.Context) {
 	}
 	for _, denial := range maker.policyDenials(ctx, request) {
 		if denial.Force != Advises {
-			denial.Of, denial.Force = "the default ServiceAccount that it runs as", MayRefuse
+			denial.Of, denial.Force = "the default ServiceAccount", MayRefuse
 			s.deny(denial)
 			s.hinder(denial.Rule, false)
 		}

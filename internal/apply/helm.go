@@ -88,6 +88,12 @@ func helmHookPart(events []string, event string) (part int, name string) {
 	return helmOtherHooks, events[0] + " hook"
 }
 
+// isGoneBy reports whether Helm deletes a hook's object before another step can use it.
+func (s *Step) isGoneBy(user *Step) bool {
+	return s.sending.mapsLate && (s.Run != user.Run || s.Phase.Name != user.Phase.Name) &&
+		slices.Contains(annotationList(s.Object, "helm.sh/hook-delete-policy"), "hook-succeeded")
+}
+
 // runsAtOnce reports whether an object has pods that an applier could wait for.
 func runsAtOnce(item *cluster.Item) bool {
 	return item.Pods != nil && item.Pods.Count > 0 && !item.Custom && item.Kind != "CronJob"

@@ -90,6 +90,7 @@ func (r *Run) gatherHooks() {
 		for _, webhook := range parsed {
 			hook := r.addHook(`webhook "`+webhook.Name+`"`, source, webhook.Entry.Get("clientConfig", "service"))
 			hook.Webhook, hook.Deadlocked = webhook, r.rehearsal.deadlocked[webhook]
+			hook.Backend = r.webhookBackend(hook)
 			latest[id] = append(latest[id], hook)
 			r.registered[source.Step] = append(r.registered[source.Step], hook)
 			r.webhooks.Add(webhook.Filter, hook)
@@ -120,6 +121,8 @@ func (r *Run) callee(item *cluster.Item) *Hook {
 	}
 	if reference.Exists() {
 		hook = r.addHook(name, r.sourceOf(cluster.Supply{Item: item}), reference)
+		hook.Backend = r.backendOf(hook)
+		r.checkCertificates(hook)
 	}
 	r.callees[item] = hook
 	return hook
@@ -131,7 +134,6 @@ func (r *Run) addHook(name string, source Source, reference manifest.Value) *Hoo
 	if port, ok := reference.Get("port").Int(); ok {
 		hook.Port = port
 	}
-	hook.Backend = r.backendOf(hook)
 	r.Hooks = append(r.Hooks, hook)
 	return hook
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 )
 
@@ -28,24 +27,22 @@ const (
 	anyBundle   = "**"
 )
 
-func (h *Rehearsal) noteUnrendered(found *bundle.Bundle) {
-	if !found.Incomplete {
+func (h *Rehearsal) noteUnrendered(run *Run) {
+	if !run.Bundle.Incomplete {
 		return
 	}
 	keys := []string{anyBundle}
-	if found.Sync != nil {
-		keys = append(keys, anyDeclared, found.Namespace)
+	if run.Bundle.Sync != nil {
+		keys = append(keys, anyDeclared, run.Bundle.Namespace)
 	}
 	for _, key := range keys {
-		if h.unrendered[key] == nil {
-			h.unrendered[key] = found
-		}
+		h.unrendered[key] = append(h.unrendered[key], run)
 	}
 }
 
 // makerOf returns what may meet a need of a step, or nil. user may be nil.
 func (r *Run) makerOf(need cluster.Need, user *Step) *Maker {
-	makers := []*Maker{r.workloadMaker(need, user), r.unrenderedMaker(need.ID), r.operatorMaker(need.ID, user)}
+	makers := []*Maker{r.workloadMaker(need, user), r.unrenderedMaker(need), r.operatorMaker(need.ID, user)}
 	for _, maker := range makers {
 		if maker != nil && maker.Likely {
 			return maker
@@ -59,21 +56,24 @@ func (r *Run) PodMaker(namespace string) *Maker {
 	return r.makerOf(cluster.Need{ID: cluster.CoreID(cluster.KindPod, namespace, ""), Effect: cluster.StallsPods}, nil)
 }
 
-func (r *Run) unrenderedMaker(id cluster.ID) *Maker {
-	key := id.Namespace
-	if key == "" && id.Kind != cluster.KindNamespace {
-		key = anyDeclared
+func (r *Run) unrenderedMaker(need cluster.Need) *Maker {
+	var near []*Run
+	switch {
+	case r.Bundle.Incomplete:
+		near = []*Run{r}
+	case need.Namespace != "":
+		near = r.rehearsal.unrendered[need.Namespace]
+	case need.Kind != cluster.KindNamespace:
+		near = r.rehearsal.unrendered[anyDeclared]
 	}
-	found, likely := r.rehearsal.unrendered[key], true
-	if r.Bundle.Incomplete {
-		found = r.Bundle
-	} else if found == nil || key == "" {
-		found, likely = r.rehearsal.unrendered[anyBundle], false
+	// What is installed only after this run comes too late for an object that is refused without it.
+	inTime := func(other *Run) bool { return need.Effect != cluster.RefusesObject || !other.Follows(r) }
+	for i, candidates := range [][]*Run{near, r.rehearsal.unrendered[anyBundle]} {
+		if at := slices.IndexFunc(candidates, inTime); at >= 0 || i > 0 && len(candidates) > 0 {
+			return &Maker{Name: "the part of " + candidates[max(at, 0)].Bundle.Name + " that is not rendered", Likely: i == 0}
+		}
 	}
-	if found == nil {
-		return nil
-	}
-	return &Maker{Name: "the part of " + found.Name + " that is not rendered", Likely: likely}
+	return nil
 }
 
 // passiveGroups hold custom kinds whose controllers make nothing but what the model knows of.
@@ -147,6 +147,10 @@ func (r *Run) workloadMaker(need cluster.Need, user *Step) *Maker {
 		maker := &Maker{Name: workload.ID.String()}
 		if slices.ContainsFunc(workload.Pods.Words(), func(word cluster.Word) bool { return word.Text == id.Name }) {
 			maker.Likely, maker.Named = true, true
+			return maker
+		}
+		// A Job that may write in one namespace only is there to set that namespace up.
+		if maker.Likely = workload.Pods.Finite && candidate.grant.Namespace != "" && id.Kind != cluster.KindPod; maker.Likely {
 			return maker
 		}
 		possible = cmp.Or(possible, maker)

@@ -59,7 +59,7 @@ func definitionsByKind(objects []*manifest.Object) map[schema.GroupKind]*manifes
 // prepare makes the runs and their steps, and indexes them.
 func (h *Rehearsal) prepare(ctx context.Context, request Request) {
 	sites, implied := map[*Target]*site{}, impliedBy(request.Bundles)
-	h.unrendered, h.namespaceMakers = map[string]*bundle.Bundle{}, map[string][]*Run{}
+	h.unrendered, h.namespaceMakers = map[string][]*Run{}, map[string][]*Run{}
 	for _, found := range request.Bundles {
 		target := request.TargetOf(found)
 		if sites[target] == nil {
@@ -70,7 +70,7 @@ func (h *Rehearsal) prepare(ctx context.Context, request Request) {
 		if found.CreatesNamespace {
 			h.namespaceMakers[found.Namespace] = append(h.namespaceMakers[found.Namespace], run)
 		}
-		h.noteUnrendered(found)
+		h.noteUnrendered(run)
 	}
 	h.all = inOrder(h.all)
 	definitions := h.definitions()

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apiserver/pkg/authentication/user"
+
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -116,12 +118,14 @@ func (r *Run) podPrerequisites(workload *cluster.Item, chain []Link) []*Prerequi
 	binding, status := r.madeRequest(pod, nil, created), r.madeRequest(pod, workload.Pods.Labels, created)
 	binding.Subresource, binding.Kind.Kind = "binding", "Binding"
 	status.Subresource, status.Update, status.OldLabels = "status", true, status.Labels
+	binding.User = &user.DefaultInfo{Name: user.KubeScheduler, Groups: []string{user.AllAuthenticated}}
+	status.User = &user.DefaultInfo{Name: "system:node:node", Groups: []string{user.NodesGroup, user.AllAuthenticated}}
 	made(binding, "needs", "the scheduling of the Pods", true)
 	made(status, "needs", "the status of the Pods", true)
 	if lease := (cluster.ID{Group: "coordination.k8s.io", Kind: "Lease", Namespace: workload.Namespace}); r.electsLeader(workload, lease) {
 		for _, update := range []bool{false, true} {
 			request := r.madeRequest(lease, nil, created)
-			request.Update = update
+			request.Update, request.User = update, accountUser(workload.Account())
 			made(request, "elects a leader with", "the Lease", true).Inferred = true
 		}
 	}

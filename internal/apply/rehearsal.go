@@ -43,13 +43,15 @@ type Rehearsal struct {
 	steps map[*cluster.Item]*Step
 	// index holds the objects of every bundle.
 	index *cluster.Index
-	// unrendered holds a bundle that could not be rendered in whole for each namespace that has one.
-	unrendered map[string]*bundle.Bundle
+	// unrendered are the runs that could not be rendered in whole, by their namespace.
+	unrendered map[string][]*Run
 	// namespaceMakers are the runs whose applier creates a namespace, by its name.
 	namespaceMakers map[string][]*Run
 	// gated are the runs that hold a webhook or a policy.
 	gated    []*Run
 	webhooks map[*cluster.Item][]*admission.Webhook
+	// started holds the backend of each webhook that an earlier run has applied in whole.
+	started map[*admission.Webhook]*Backend
 	// deadlocked are the webhooks whose backends an earlier run could not start.
 	deadlocked map[*admission.Webhook]bool
 	// lazy guards the answers that are worked out when they are first asked for.
@@ -58,7 +60,10 @@ type Rehearsal struct {
 
 // Rehearse judges each object and plays each apply.
 func Rehearse(ctx context.Context, request Request) *Rehearsal {
-	rehearsal := &Rehearsal{webhooks: map[*cluster.Item][]*admission.Webhook{}, deadlocked: map[*admission.Webhook]bool{}}
+	rehearsal := &Rehearsal{
+		webhooks: map[*cluster.Item][]*admission.Webhook{}, started: map[*admission.Webhook]*Backend{},
+		deadlocked: map[*admission.Webhook]bool{},
+	}
 	rehearsal.prepare(ctx, request)
 	var steps []*Step
 	for _, run := range rehearsal.all {

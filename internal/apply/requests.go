@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apiserver/pkg/authentication/serviceaccount"
+	"k8s.io/apiserver/pkg/authentication/user"
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apiserver"
@@ -91,12 +93,20 @@ func (r *Run) madeRequest(id cluster.ID, labels map[string]string, at *Step) *ad
 	kind := id.GroupKind().WithVersion("v1")
 	request := r.newRequest(kind, kind.GroupVersion().WithResource(cluster.ResourceOf(id.GroupKind())), id.Namespace, at)
 	request.Name, request.Labels = id.Name, labels
+	request.User = accountUser(cluster.CoreID(cluster.KindServiceAccount, cluster.SystemNamespace, "replicaset-controller"))
 	if id.Kind == cluster.KindServiceAccount {
 		request.Object = func() runtime.Object {
 			return &corev1.ServiceAccount{TypeMeta: typeMeta(kind), ObjectMeta: metav1.ObjectMeta{Namespace: id.Namespace, Name: id.Name}}
 		}
 	}
 	return request
+}
+
+func accountUser(account cluster.ID) user.Info {
+	return &user.DefaultInfo{
+		Name:   serviceaccount.MakeUsername(account.Namespace, account.Name),
+		Groups: append(serviceaccount.MakeGroupNames(account.Namespace), user.AllAuthenticated),
+	}
 }
 
 func typeMeta(kind schema.GroupVersionKind) metav1.TypeMeta {

@@ -96,7 +96,7 @@ func chargesOf(item, existing *cluster.Item) []charge {
 	}
 	for _, template := range item.Object.Get("spec", "volumeClaimTemplates").Items() {
 		claim := decodeInto[corev1.PersistentVolumeClaim](template.Map())
-		charges = append(charges, charge{"its claims", claim, corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"), count, false})
+		charges = append(charges, charge{"the claims", claim, corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims"), count, false})
 	}
 	return charges
 }

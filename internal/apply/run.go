@@ -38,6 +38,7 @@ type Run struct {
 	callees    map[*cluster.Item]*Hook
 	policies   admission.Index[*boundPolicy]
 	namespaces map[namespaceSources]*namespaceView
+	holders    map[exclusive]*cluster.Item
 	quotas     map[*cluster.Item]*plugins.Quota
 }
 
@@ -103,6 +104,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 	r.gatherHooks()
 	r.gatherPolicies()
 	r.inheritUsage(previous)
+	r.inheritHolders(previous)
 	r.findCycles(ctx)
 	for _, step := range r.Steps {
 		if ctx.Err() != nil {
@@ -117,6 +119,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 			continue
 		}
 		step.checkOwnership()
+		step.checkExclusives()
 		step.callHooks(ctx)
 		step.admit(ctx)
 		if step.Object.Unreached != "" {

@@ -29,6 +29,7 @@ const (
 	RuleAlreadyExists    = "already-exists"
 	RuleCRDOrder         = "crd-order"
 	RuleDependencyOrder  = "dependency-order"
+	RuleImmutableField   = "immutable-field"
 	RuleInvalidValue     = "invalid-value"
 	RuleNamespaceMissing = "namespace-missing"
 	RuleNamespaceOrder   = "namespace-order"

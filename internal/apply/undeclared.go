@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"slices"
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/bundle"
@@ -13,6 +14,8 @@ type Undeclared struct {
 	User, Provider *Step
 	// What describes the thing needed, and Rule is the one for a need of that sort.
 	What, Rule string
+	// Unawaited is true when the dependsOn is there, but the provider counts as ready before its pods are.
+	Unawaited bool
 }
 
 // UndeclaredDependencies returns one for each bundle that this one needs and does not wait for.
@@ -27,12 +30,13 @@ func (r *Run) UndeclaredDependencies(ctx context.Context) []Undeclared {
 	for _, step := range r.Steps {
 		for _, gap := range step.Gaps {
 			if gap.State == InSight {
-				add(Undeclared{step, gap.Source.Step, gap.Source.Item.ID.String(), gap.Rule})
+				add(Undeclared{User: step, Provider: gap.Source.Step, What: gap.Source.Item.ID.String(), Rule: gap.Rule})
 			}
 		}
 	}
 	for _, other := range r.rehearsal.gated {
-		if other == r || r.Follows(other) || other.Follows(r) || seen[other] || !r.sharesFluxWith(other) {
+		if other == r || other.Follows(r) || seen[other] || !r.sharesFluxWith(other) ||
+			r.Follows(other) && (other.Bundle.Sync.Waits || !slices.Contains(r.DependsOn, other)) {
 			continue
 		}
 		if lack, ok := r.firstGuardedBy(ctx, other); ok {
@@ -66,7 +70,7 @@ func (r *Run) firstGuardedBy(ctx context.Context, other *Run) (Undeclared, bool)
 			for _, step := range r.Steps {
 				if webhook.FailsClosed && !step.Idle && webhook.Names(step.Item.Resource.GroupResource()) &&
 					webhook.Takes(ctx, r.creation(step.Item, step)) != admission.No {
-					return Undeclared{step, registration, `webhook "` + webhook.Name + `"`, RuleWebhookOrder}, true
+					return Undeclared{step, registration, `webhook "` + webhook.Name + `"`, RuleWebhookOrder, r.Follows(other)}, true
 				}
 			}
 		}

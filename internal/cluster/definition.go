@@ -1,7 +1,10 @@
 package cluster
 
 import (
+	"bytes"
+	"encoding/base64"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -50,6 +53,22 @@ func versionsWith(definition *manifest.Object, flag string) []string {
 		}
 	}
 	return names
+}
+
+// Certificates returns the field with the certificates of a CRD's conversion webhook.
+func Certificates(definition *Item) manifest.Value {
+	return definition.Object.Get("spec", "conversion", "webhook", "clientConfig", "caBundle")
+}
+
+// HasPlaceholderCertificates reports whether a CRD's caBundle holds no certificate, and no annotation
+// asks a controller to put one there.
+func HasPlaceholderCertificates(definition *Item) bool {
+	field := Certificates(definition)
+	text, err := base64.StdEncoding.DecodeString(field.Text())
+	if err != nil || len(text) == 0 || len(definition.Object.Unresolved) > 0 || bytes.Contains(text, []byte("-----BEGIN CERTIFICATE-----")) {
+		return false
+	}
+	return !slices.ContainsFunc(definition.Object.Get("metadata", "annotations").Keys(), func(key string) bool { return strings.Contains(key, "inject-") })
 }
 
 // KindID stands for a custom kind, which its CRD provides.

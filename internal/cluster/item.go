@@ -80,3 +80,13 @@ func (i *Item) Keys() []string {
 	root := i.Object.Root()
 	return slices.Concat(root.Get("data").Keys(), root.Get("stringData").Keys(), root.Get("binaryData").Keys())
 }
+
+// IsToken reports whether an item is a Secret that Kubernetes fills with a ServiceAccount's token.
+func IsToken(item *Item) bool {
+	return item.Object.Get("type").Text() == "kubernetes.io/service-account-token"
+}
+
+// IsTerminating reports whether a saved object is being deleted.
+func IsTerminating(item *Item) bool {
+	return item.Object.Get("metadata", "deletionTimestamp").Exists() || item.Object.Get("status", "phase").Text() == "Terminating"
+}

@@ -15,6 +15,8 @@ type Effect int
 const (
 	// Dangles means that the reference leads nowhere, and all else goes on.
 	Dangles Effect = iota
+	// LosesObject means that a controller deletes the object as soon as it sees it.
+	LosesObject
 	// StallsPods means that the pods exist, and do not start.
 	StallsPods
 	// RefusesPods means that the server refuses each pod.
@@ -42,6 +44,7 @@ type needCollector struct {
 
 var needsByKind = map[schema.GroupKind]func(*needCollector){
 	{Kind: KindClaim}:                                       func(c *needCollector) { c.storageClass(c.spec()) },
+	{Kind: KindSecret}:                                      (*needCollector).tokenAccount,
 	{Group: "apps", Kind: "StatefulSet"}:                    (*needCollector).claimTemplates,
 	{Group: GroupRBAC, Kind: KindRoleBinding}:               (*needCollector).binding,
 	{Group: GroupRBAC, Kind: KindClusterRoleBinding}:        (*needCollector).binding,
@@ -85,11 +88,12 @@ func (c *needCollector) local(kind string) ID { return CoreID(kind, c.item.Names
 func (c *needCollector) storageClass(claimSpec manifest.Value) {
 	// A claim that names its volume binds to it whether or not the class exists.
 	if claimSpec.Get("volumeName").Text() == "" {
-		c.add(storageClassID(""), claimSpec.Get("storageClassName"), "asks for storage of", Dangles)
+		c.add(StorageClassID(""), claimSpec.Get("storageClassName"), "asks for storage of", Dangles)
 	}
 }
 
-func storageClassID(name string) ID {
+// StorageClassID returns the ID of a StorageClass.
+func StorageClassID(name string) ID {
 	return ID{Group: "storage.k8s.io", Kind: "StorageClass", Name: name}
 }
 
@@ -130,6 +134,12 @@ func (c *needCollector) scaleTarget() {
 	kind := schema.FromAPIVersionAndKind(target.Get("apiVersion").Text(), target.Get("kind").Text()).GroupKind()
 	if kind.Group != "" || kind.Kind == "ReplicationController" {
 		c.add(NewID(kind, c.item.Namespace, ""), target.Get("name"), "scales", Dangles)
+	}
+}
+
+func (c *needCollector) tokenAccount() {
+	if IsToken(c.item) {
+		c.add(c.local(KindServiceAccount), c.item.Object.Get("metadata", "annotations").Key("kubernetes.io/service-account.name"), "is a token of", LosesObject)
 	}
 }
 

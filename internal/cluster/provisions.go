@@ -33,6 +33,7 @@ var provisionsByKind = map[schema.GroupKind]provider{
 	{Kind: KindSecret}:                                            copies,
 	{Kind: KindConfigMap}:                                         copies,
 	{Kind: "PersistentVolume"}:                                    volumeClass,
+	{Group: "apps", Kind: "Deployment"}:                           meshCertificates,
 	{Group: "apps", Kind: "StatefulSet"}:                          statefulSetClaims,
 	{Group: "apiextensions.k8s.io", Kind: KindDefinition}:         definedKind,
 	{Group: "apiregistration.k8s.io", Kind: KindAPIService}:       aggregatedAPI,
@@ -94,7 +95,7 @@ func aggregatedAPI(item *Item) []Provision {
 // volumeClass stands for a class that only serves to pair claims with volumes made by hand.
 func volumeClass(item *Item) []Provision {
 	class := item.Object.Get("spec", "storageClassName")
-	return []Provision{{ID: storageClassID(class.Text()), Field: class}}
+	return []Provision{{ID: StorageClassID(class.Text()), Field: class}}
 }
 
 func statefulSetClaims(item *Item) []Provision {
@@ -147,6 +148,14 @@ func certificateSecret(item *Item) []Provision {
 	secret := made(item, KindSecret, item.Namespace, spec.Get("secretName"))
 	secret.Labels = spec.Get("secretTemplate", "labels").TextMap()
 	return []Provision{secret}
+}
+
+// meshCertificates are what Istio's control plane publishes in every namespace.
+func meshCertificates(item *Item) []Provision {
+	if item.Pods == nil || item.Pods.Labels["app"] != "istiod" {
+		return nil
+	}
+	return []Provision{{ID: CoreID(KindConfigMap, anyName, "istio-ca-root-cert"), Field: item.Object.Get("metadata", "name")}}
 }
 
 func trustBundle(item *Item) []Provision {

@@ -91,28 +91,41 @@ var writingVerbs = []string{rbacv1.VerbAll, "create", "update", "patch"}
 type Rights struct {
 	indexes []*Index
 	rules   map[ID][]rbacv1.PolicyRule
+	grants  map[ID][]Grant
 }
 
 // NewRights reads the roles and bindings in indexes. Of two roles with one name, the first index's counts.
 func NewRights(indexes ...*Index) *Rights {
-	return &Rights{indexes: indexes, rules: map[ID][]rbacv1.PolicyRule{}}
+	return &Rights{indexes: indexes, rules: map[ID][]rbacv1.PolicyRule{}, grants: map[ID][]Grant{}}
 }
 
 // Grants returns all that is bound to an account, by its name or through its groups.
 func (r *Rights) Grants(account ID) []Grant {
+	if grants, ok := r.grants[account]; ok {
+		return grants
+	}
 	subjects := []subject{{name: serviceaccount.MakeUsername(account.Namespace, account.Name)}, {true, user.AllAuthenticated}}
 	for _, group := range serviceaccount.MakeGroupNames(account.Namespace) {
 		subjects = append(subjects, subject{true, group})
 	}
+	type boundIn struct {
+		role      ID
+		namespace string
+	}
 	var grants []Grant
+	seen := map[boundIn]bool{}
 	for _, index := range r.indexes {
 		for _, bound := range subjects {
 			for _, binding := range index.bindings[bound] {
-				rules := r.rulesOf(boundRole(binding))
-				grants = append(grants, Grant{Namespace: binding.Namespace, Rules: rules, Unknown: rules == nil})
+				// Each overlay of a base brings the same binding.
+				if key := (boundIn{boundRole(binding), binding.Namespace}); !seen[key] {
+					rules := r.rulesOf(key.role)
+					seen[key], grants = true, append(grants, Grant{Namespace: binding.Namespace, Rules: rules, Unknown: rules == nil})
+				}
 			}
 		}
 	}
+	r.grants[account] = grants
 	return grants
 }
 
