@@ -13,11 +13,10 @@ import (
 	"time"
 )
 
-const (
-	maxWorkers = 8
-	// maxWait ends a job that blocks, and so never uses up its time.
-	maxWait = 5 * time.Minute
-)
+const maxWorkers = 8
+
+// maxWait ends a job that blocks, and so never uses up its time.
+func maxWait(job request) time.Duration { return 5*time.Minute + 10*job.Limits.Time }
 
 type pool struct {
 	slots chan struct{}
@@ -110,7 +109,7 @@ func start() (*process, error) {
 
 // do runs one job. The process is gone if it returns an error.
 func (w *process) do(ctx context.Context, job request) ([]byte, error) {
-	bounded, cancel := context.WithTimeout(ctx, maxWait+job.Limits.Time)
+	bounded, cancel := context.WithTimeout(ctx, maxWait(job))
 	defer cancel()
 	spare := context.AfterFunc(bounded, w.kill)
 	var answer response
@@ -130,7 +129,7 @@ func (w *process) do(ctx context.Context, job request) ([]byte, error) {
 	case answer.Crash != nil:
 		return nil, answer.Crash
 	case bounded.Err() != nil:
-		return nil, timeLimit(maxWait + job.Limits.Time)
+		return nil, timeLimit(maxWait(job))
 	case w.lastWords.outOfMemory:
 		return nil, memoryLimit(job.Limits.Memory)
 	}

@@ -4,18 +4,11 @@ import (
 	"fmt"
 	"runtime/debug"
 	"runtime/metrics"
-	"sync/atomic"
 	"time"
 )
 
-var extraTime atomic.Int64
-
-// Extend gives the job that calls it more time, for input that is large rather than hostile.
-func Extend(extra time.Duration) { extraTime.Add(int64(extra)) }
-
 // supervise runs a job, and gives up on it at a limit. The parent then ends the process.
 func supervise(job request) response {
-	extraTime.Store(0)
 	debug.SetMemoryLimit(int64(job.Limits.Memory / 8 * 5))
 	started, usedBefore := time.Now(), processorTime()
 	done := make(chan response, 1)
@@ -32,9 +25,8 @@ func supervise(job request) response {
 			return response{Limit: memoryLimit(job.Limits.Memory)}
 		}
 		// The clock overcounts on a loaded machine, and processor time when the collector runs beside the job.
-		allowed := job.Limits.Time + time.Duration(extraTime.Load())
-		if min(time.Since(started), processorTime()-usedBefore) > allowed {
-			return response{Limit: timeLimit(allowed)}
+		if min(time.Since(started), processorTime()-usedBefore) > job.Limits.Time {
+			return response{Limit: timeLimit(job.Limits.Time)}
 		}
 	}
 }

@@ -94,7 +94,7 @@ func (p *plan) newJob(root *layer, included func(*step) bool) job {
 		}
 	}
 	add(root)
-	j.ExtraTime = timeFor(j.Files, objects)
+	j.extraTime = timeFor(j.Files, objects)
 	return j
 }
 
@@ -120,19 +120,21 @@ func (r *resource) markable() *markable {
 	return r.input.slim().markable
 }
 
-// run stops the plan if the worker gives no answer.
+// run stops the plan if the worker is past a limit.
 func (p *plan) run(j job) jobResult {
 	if p.spend(usage{runs: 1}); p.stopped {
 		return jobResult{}
 	}
-	result, err := p.job.Run(p.ctx, j)
+	limits := p.limits
+	limits.Time += j.extraTime
+	result, err := p.job.Within(limits).Run(p.ctx, j)
 	var limit *worker.LimitError
 	var crash *worker.CrashError
 	switch {
 	case errors.As(err, &limit):
 		p.stop(exceeded(p.layers[0].top, limit.Error()))
 	case errors.As(err, &crash):
-		p.stop(failed(p.layers[0].top, "kustomize crashes on it: "+safeReason(crash.Reason), "Run kustomize build to see where."))
+		result.Error = crashed + crash.Reason
 	case err != nil:
 		p.stop(failed(p.layers[0].top, err.Error(), ""))
 	}

@@ -47,6 +47,7 @@ type Builder struct {
 	vendored *vendored.Store
 	charts   *helm.Renderer
 	job      worker.Job[job, jobResult]
+	limits   worker.Limits
 }
 
 // NewBuilder returns a builder, which must be closed.
@@ -56,6 +57,7 @@ func NewBuilder(environment render.Environment) *Builder {
 		vendored: environment.Vendored,
 		charts:   helm.NewRenderer(environment),
 		job:      buildJob,
+		limits:   worker.DefaultLimits(),
 	}
 }
 

@@ -88,6 +88,36 @@ transformers: ["URL/9.yaml", '{apiVersion: builtin, kind: PatchTransformer, meta
 	}
 }
 
+func TestVendoredBaseIsBuilt(t *testing.T) {
+	outer := vendored.Remote{Kind: vendored.Git, URL: "https://github.com/example/operator", Ref: "v1"}
+	inner := vendored.Remote{Kind: vendored.File, URL: "https://example.invalid/crds.yaml"}
+	dir := vendored.Dir + "/" + outer.ID()
+	enter(t, `-- app/kustomization.yaml --
+namePrefix: prod-
+resources: ["github.com/example/operator/config?ref=v1"]
+-- `+dir+`/config/kustomization.yaml --
+resources: ["https://example.invalid/crds.yaml"]
+configMapGenerator:
+- {name: operator, options: {disableNameSuffixHash: true}}
+`)
+	digest, _ := vendored.Digest(dir)
+	lock, _ := vendored.Lock{outer.ID(): {ID: outer.ID(), Remote: outer, Digest: digest}}.Encode()
+	err := os.WriteFile(vendored.Dir+"/"+vendored.LockFile, lock, 0o600)
+	builder := newTestBuilder("")
+	if err == nil {
+		builder.vendored, err = vendored.Open(".")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := buildApp(t, builder)
+	checkFindings(t, []string{"note render-skipped " + dir + "/config/kustomization.yaml:1"}, result)
+	checkObjects(t, "objects: ConfigMap/prod-operator", result)
+	if !slices.Equal(result.Remotes, []vendored.Remote{outer, inner}) {
+		t.Error(result.Remotes)
+	}
+}
+
 func TestLinks(t *testing.T) {
 	outside := t.TempDir() + "/outside"
 	enter(t, `-- real/app/kustomization.yaml --
@@ -262,7 +292,7 @@ patches: [{path: double.yaml, target: {name: a}}]
 		"memory limit": {Time: time.Minute, Memory: 16 << 20},
 	} {
 		builder := newTestBuilder("")
-		builder.job = buildJob.Within(limits)
+		builder.limits = limits
 		checkLimit(t, builder, mentions)
 	}
 }

@@ -112,7 +112,7 @@ func (p *plan) explain(s *step, message string) []finding.Finding {
 		return exact
 	}
 	if c, found := p.findCulprit(message); found {
-		return []finding.Finding{c.finding(message)}
+		return []finding.Finding{c.fault}
 	}
 	reason, remedy := p.reword(s, message)
 	fault := failed(s.at, reason, remedy)

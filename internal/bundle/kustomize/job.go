@@ -45,8 +45,8 @@ type job struct {
 	Files map[string]string
 	// CustomSchema is true when a kustomization sets openapi.
 	CustomSchema bool
-	// ExtraTime allows for the size of the input.
-	ExtraTime time.Duration
+	// extraTime allows for the size of the input.
+	extraTime time.Duration
 }
 
 type jobResult struct {
@@ -66,7 +66,6 @@ type builtObject struct {
 var buildJob = worker.Define("kustomize", runLibrary)
 
 func runLibrary(j job) jobResult {
-	worker.Extend(j.ExtraTime)
 	if j.CustomSchema {
 		// The schema is a global of the library, and would outlive the build.
 		openapi.ResetOpenAPI()

@@ -11,7 +11,7 @@ const (
 	maxLayers  = 5000
 	maxEntries = 50000
 	maxBytes   = 128 << 20
-	maxObjects = 10000
+	maxObjects = 5000
 	maxRuns    = 1000
 	// maxFaults ends the search for the faults of a root, each of which costs a few runs.
 	maxFaults = 20
@@ -51,5 +51,5 @@ func timeFor(files map[string]string, objects int) time.Duration {
 	for _, text := range files {
 		size += len(text)
 	}
-	return time.Duration(size)*time.Microsecond/2 + time.Duration(objects)*time.Duration(objects)*10*time.Microsecond
+	return time.Duration(size)*time.Microsecond/2 + time.Duration(objects)*time.Duration(objects)*20*time.Microsecond
 }

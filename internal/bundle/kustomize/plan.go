@@ -35,6 +35,8 @@ type plan struct {
 	stopped  bool
 	result   render.Result
 	reported map[findingKey]bool
+	// takenOut holds the kind and name of each culprit that was deleted from the build.
+	takenOut map[[2]string]bool
 }
 
 // layer is one inclusion of a kustomization.
@@ -83,7 +85,10 @@ type step struct {
 func everything(*manifest.Object) bool { return true }
 
 func (b *Builder) newPlan(ctx context.Context, request Request) *plan {
-	return &plan{Builder: b, ctx: ctx, request: request, inputIndex: map[*input]int{}, usage: &usage{}, reported: map[findingKey]bool{}}
+	return &plan{
+		Builder: b, ctx: ctx, request: request, usage: &usage{},
+		inputIndex: map[*input]int{}, reported: map[findingKey]bool{}, takenOut: map[[2]string]bool{},
+	}
 }
 
 func (l *layer) isComponent() bool { return l.fixed.Kind == types.ComponentKind }

@@ -34,12 +34,11 @@ func (p *plan) repair(o *outcome, message string) {
 
 // blameRoot deals with a failure that is no step's: names, references and vars are settled last.
 func (p *plan) blameRoot(o *outcome, l *layer, message string) {
-	known := len(p.result.Findings)
 	for _, fault := range p.explain(&step{at: l.top, layer: l}, message) {
 		p.report(fault)
 	}
 	o.faults++
-	if c, found := p.findCulprit(message); found && len(p.result.Findings) > known && o.faults < maxFaults {
+	if c, found := p.findCulprit(message); found && o.faults < maxFaults {
 		p.takeOut(c)
 		return
 	}
