@@ -50,11 +50,11 @@ func (p *pool) run(ctx context.Context, job request) ([]byte, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	worker, err := p.take()
+	worker, err := p.hire(job)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a worker process: %w", err)
 	}
-	output, err := worker.do(ctx, job)
+	output, err := worker.await(ctx, job)
 	if err != nil {
 		return nil, err
 	}
@@ -64,15 +64,34 @@ func (p *pool) run(ctx context.Context, job request) ([]byte, error) {
 	return output, nil
 }
 
-func (p *pool) take() (*process, error) {
+// hire hands a job to a worker. An idle one may have been ended by the system, which is no fault of the job's.
+func (p *pool) hire(job request) (*process, error) {
+	for worker := p.takeIdle(); worker != nil; worker = p.takeIdle() {
+		if worker.requests.Encode(job) == nil {
+			return worker, nil
+		}
+		worker.stop()
+	}
+	worker, err := start()
+	if err != nil {
+		return nil, err
+	}
+	if err := worker.requests.Encode(job); err != nil {
+		worker.stop()
+		return nil, err
+	}
+	return worker, nil
+}
+
+func (p *pool) takeIdle() *process {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if last := len(p.idle) - 1; last >= 0 {
-		worker := p.idle[last]
-		p.idle = p.idle[:last]
-		return worker, nil
+	if len(p.idle) == 0 {
+		return nil
 	}
-	return start()
+	worker := p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
+	return worker
 }
 
 type process struct {
@@ -107,16 +126,13 @@ func start() (*process, error) {
 	return worker, worker.command.Start()
 }
 
-// do runs one job. The process is gone if it returns an error.
-func (w *process) do(ctx context.Context, job request) ([]byte, error) {
+// await returns the output of the job that the worker was given. The process is gone if it returns an error.
+func (w *process) await(ctx context.Context, job request) ([]byte, error) {
 	bounded, cancel := context.WithTimeout(ctx, maxWait(job))
 	defer cancel()
 	spare := context.AfterFunc(bounded, w.kill)
 	var answer response
-	err := w.requests.Encode(job)
-	if err == nil {
-		err = w.responses.Decode(&answer)
-	}
+	err := w.responses.Decode(&answer)
 	if spare() && err == nil && answer.Limit == nil && answer.Crash == nil {
 		return answer.Output, nil
 	}

@@ -86,6 +86,15 @@ func TestWorkerIsKeptUntilStopped(t *testing.T) {
 	}
 }
 
+func TestDeadIdleWorkerIsReplaced(t *testing.T) {
+	StopIdle()
+	first, _ := misbehave.Run(t.Context(), "")
+	sharedPool().idle[0].stop()
+	if second, err := misbehave.Run(t.Context(), ""); err != nil || second == first {
+		t.Errorf("processes %s and %s: %v", first, second, err)
+	}
+}
+
 func TestWaitingIsNotCounted(t *testing.T) {
 	if _, err := misbehave.Within(Limits{Time: 150 * time.Millisecond, Memory: 1 << 30}).Run(t.Context(), "sleep"); err != nil {
 		t.Error(err)

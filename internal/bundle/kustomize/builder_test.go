@@ -165,6 +165,12 @@ at: ConfigMap data/mode sync.yaml:11 literal`, result)
 	}
 }
 
+func TestEmptyRootBuildsOnlyUnderFlux(t *testing.T) {
+	enter(t, "-- app/kustomization.yaml --\nkind: Kustomization\nresources:\n")
+	checkFindings(t, []string{"error render-failed app/kustomization.yaml:1 is empty"}, buildApp(t, newTestBuilder("")))
+	checkFindings(t, nil, newTestBuilder("").Build(t.Context(), Request{Dir: "app", Unrestricted: true}))
+}
+
 func TestVersionMentions(t *testing.T) {
 	for name, want := range map[string][]string{
 		"merge-patch": {"apiVersion app/patch.yaml:1"},

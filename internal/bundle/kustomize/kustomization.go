@@ -33,6 +33,8 @@ type kustomization struct {
 	input    *input
 	fault    *finding.Finding
 	warnings []finding.Finding
+	// empty is true when its fault is that it sets nothing.
+	empty bool
 }
 
 func kustomizationNames(dir string) []string {
@@ -102,7 +104,7 @@ func readKustomization(in *input) *kustomization {
 	if err := decoder.Decode(&k.Kustomization); err != nil {
 		k.fail(decodeFailure(top, err))
 	}
-	if k.CheckEmpty() != nil {
+	if k.empty = k.fault == nil && k.CheckEmpty() != nil; k.empty {
 		k.fail(failed(top, "the kustomization is empty", "List its resources, or write resources: []."))
 	}
 	if faults := k.EnforceFields(); len(faults) > 0 {

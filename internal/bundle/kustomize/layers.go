@@ -28,7 +28,9 @@ func (p *plan) addRoot() *layer {
 	if k == nil {
 		k = p.standIn(dir)
 	}
-	if k.fault != nil {
+	// Flux fills in an empty root, and so does any overlay.
+	filled := p.request.Unrestricted || p.request.Overlay != nil && len(p.request.Overlay.Fields) > 0
+	if k.fault != nil && (!k.empty || !filled) {
 		p.stop(*k.fault)
 		return nil
 	}

@@ -68,6 +68,9 @@ func (p *plan) readReplacements(l *layer, reference string, at spot) ([]spot, []
 
 func (p *plan) addReplacement(l *layer, replacement types.Replacement, at spot) *step {
 	s := p.add(l, &step{at: at, selectors: []spot{at.field("source")}})
+	if strings.Contains(jsonText(replacement), schemaKey) {
+		releaseAll(p.steps[l.scope:])
+	}
 	if source := replacement.Source; source != nil {
 		p.noteCopy(source.Kind, source.FieldPath)
 	}
