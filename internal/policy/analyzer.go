@@ -51,9 +51,10 @@ type outcome struct {
 }
 
 func run(pass *analyzers.Pass, all []*rule, within limits) error {
-	guards := map[string]*guard{}
+	guards, evaluators := map[string]*guard{}, make(pool)
+	defer close(evaluators)
 	for _, r := range all {
-		guards[r.packageName] = &guard{limits: within}
+		guards[r.packageName] = &guard{limits: within, pool: evaluators}
 	}
 	outcomes := slices.Concat(parallel.Map(pass.Context, plan(pass, all), func(t task) []outcome {
 		return t.perform(pass.Context, guards)

@@ -40,6 +40,7 @@ func (e *limitError) Error() string { return "it passed the limit of " + e.limit
 // guard holds one package to its limits. Once it has passed one, the package is not evaluated again.
 type guard struct {
 	limits limits
+	pool   pool
 	// overtime is the time taken, less what the evaluations so far have added to the total.
 	overtime atomic.Int64
 	passed   atomic.Pointer[limitError]
@@ -60,7 +61,7 @@ func (g *guard) evaluate(ctx context.Context, objects int, work func(topdown.Can
 	g.overtime.Add(-int64(g.limits.perEvaluation + allowed - g.limits.evaluation))
 	cancel, done := topdown.NewCancel(), make(chan answer, 1)
 	defer cancel.Cancel()
-	go func() {
+	g.pool.start(func() {
 		defer func() {
 			if recover() != nil {
 				done <- answer{err: errCrashed}
@@ -68,7 +69,7 @@ func (g *guard) evaluate(ctx context.Context, objects int, work func(topdown.Can
 		}()
 		results, err := work(cancel)
 		done <- answer{results, err}
-	}()
+	})
 	a := g.await(ctx, done, allowed)
 	if len(a.results) > g.limits.results*objects {
 		return nil, g.stop("%d results for each object", g.limits.results)
