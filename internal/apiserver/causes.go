@@ -73,10 +73,9 @@ func (t *trial) premisesOf(found objection) []manifest.Path {
 		return t.namesIn(podSpecOf(found.path).Child("volumes"), spec.Child("volumeClaimTemplates"))
 	case strings.Contains(found.Detail, "container") && strings.Contains(found.Detail, "name"), found.Type == field.ErrorTypeNotFound:
 		return t.namesIn(spec.Child("containers"), spec.Child("template", "spec", "containers"), podSpecOf(found.path).Child("resourceClaims"))
-	case t.kind.gvk.Kind == "Job" && strings.Contains(found.Field, "labels"):
-		if bad, _ := badScalar(found.Error); bad == t.request.Object.Name() {
-			return []manifest.Path{name}
-		}
+	case strings.Contains(found.Field, "labels") && found.BadValue == t.request.Object.Name():
+		// A Job's or a Namespace's name is copied into labels.
+		return []manifest.Path{name}
 	case samePath(found.path, name) && strings.Contains(found.Detail, "spec."):
 		return []manifest.Path{spec.Child("group"), spec.Child("version"), spec.Child("names", "plural")}
 	case t.kind.gvk.Kind == "Secret" && found.path.HasPrefix(manifest.NewPath("data")):
@@ -115,16 +114,13 @@ func (t *trial) isEcho(found objection, all []objection) bool {
 		return true
 	case isMountName(found.path) && found.Type == field.ErrorTypeNotFound:
 		// The server does not count a volume that has a fault of its own.
-		return slices.Contains(t.volumeNames(found.path), bad) &&
-			another(func(other objection) bool {
-				return strings.Contains(other.Field, ".volume") && !isMountName(other.path)
-			})
+		return slices.Contains(t.volumeNames(found.path), bad)
 	case isSelectorMismatch(found.Error), lastKey(found.path) == "selector" && found.Type == field.ErrorTypeInvalid:
 		selector := manifest.NewPath("spec", "selector")
 		return another(func(other objection) bool {
 			return other.path.HasPrefix(selector) && (len(other.path) > len(found.path) || isSelectorMismatch(found.Error))
 		})
-	case !t.written(found.path).Exists() || t.kind.gvk.Kind == "Job" && !holds(t.written(found.path), bad):
+	case !t.written(found.path).Exists() || lastKey(found.path) == "labels":
 		// A value that the server copies, such as a port into targetPort, is at fault where it is written.
 		return another(func(other objection) bool {
 			isPort := lastKey(found.path) == "targetPort" && samePath(other.path, parentOf(found.path).Child("port"))

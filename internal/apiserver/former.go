@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/kubernetes/pkg/apis/apps"
 	"k8s.io/kubernetes/pkg/apis/autoscaling"
+	"k8s.io/kubernetes/pkg/apis/batch"
 	"k8s.io/kubernetes/pkg/apis/core"
 	"k8s.io/kubernetes/pkg/apis/flowcontrol"
 	"k8s.io/kubernetes/pkg/apis/networking"
@@ -51,6 +52,10 @@ func (t *trial) formerErrors(object runtime.Object) field.ErrorList {
 	case *core.ReplicationController:
 		if prefix := typed.GenerateName; prefix != "" && len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 {
 			f.refuse(35, field.NewPath("metadata", "generateName"), prefix, "must start a DNS name, even beside a name")
+		}
+	case *batch.CronJob:
+		if strings.Contains(typed.Spec.Schedule, "TZ=") {
+			f.refuse(22, spec.Child("schedule"), typed.Spec.Schedule, "may not name a time zone")
 		}
 	case *core.ResourceQuota:
 		f.quota(&typed.Spec)

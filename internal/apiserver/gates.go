@@ -110,8 +110,10 @@ func gateOf(definition, field string, release schemas.Version) *gate {
 	return nil
 }
 
-// guards is false for the one kind whose strategy forgot a gate.
-func (g *gate) guards(kind string) bool { return kind != "CronJob" || g.name != "JobPodFailurePolicy" }
+// guards is false in the places where the server forgot the gate.
+func (g *gate) guards(kind string, parent manifest.Path) bool {
+	return (g.name != "JobPodFailurePolicy" || kind != "CronJob") && (g.name != "ProbeTerminationGracePeriod" || lastKey(parent) != "readinessProbe")
+}
 
 func ignoredField(path manifest.Path, g *gate, release schemas.Version) fault {
 	return fault{

@@ -3,6 +3,7 @@ package apiserver
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/source"
@@ -306,6 +308,17 @@ func TestConflictIsPlacedOnTheFieldSetLast(t *testing.T) {
 		verdict := New(34, nil).Judge(Request{Object: patchedObject})
 		if len(verdict.Findings) != 1 || verdict.Findings[0].At.File != "patch.yaml" || len(verdict.Findings[0].Related) != 1 {
 			t.Errorf("%s: %v", patched, messages(verdict))
+		}
+	}
+}
+
+func TestCachedVerdictsEqualFreshOnes(t *testing.T) {
+	kept := cache.Open(t.TempDir())
+	crd := parse(t, definition(`{type: Object, x-kubernetes-validations: [{rule: "isIP('a')"}]}`))
+	for _, version := range []schemas.Version{29, 34, 29, 34} {
+		got, want := New(version, nil).WithCache(kept).Judge(Request{Object: crd}), New(version, nil).Judge(Request{Object: crd})
+		if !want.Refused || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, want %v", version, messages(got), messages(want))
 		}
 	}
 }

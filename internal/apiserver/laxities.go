@@ -16,8 +16,8 @@ type laxity struct {
 	// kind matches the object's kind and version, as in Ingress/v1beta1; field matches the error's
 	// path, less its indexes and keys; reason matches its type and detail. An empty one matches all.
 	kind, field, reason string
-	// key is text that the full path must hold.
-	key string
+	// when is a further condition, if one is needed.
+	when func(*trial, *field.Error) bool
 	// barren is true where the older server goes on to refuse the object's pods or claims.
 	barren bool
 }
@@ -30,15 +30,16 @@ var laxities = []laxity{
 	{since: withBetaVersion, kind: `WebhookConfiguration/v1beta1`, field: `^webhooks\.(sideEffects|name)$`, reason: `^(Unsupported|Duplicate)`},
 	{since: withBetaVersion, kind: `^(Deployment|DaemonSet|ReplicaSet)/v1beta1`, field: `^spec\.selector$`, reason: `immutable`},
 	{since: withBetaVersion, kind: `^Ingress/v1beta1`, field: `secretName$`},
+	{since: withBetaVersion, kind: `^Ingress/v1beta1`, field: `^spec\.rules\.http`, when: isUnderWildcardHost},
 	{since: withBetaVersion, kind: `^CertificateSigningRequest/v1beta1`, field: `^spec\.(signerName|usages)$`},
 	{since: 21, kind: `^EndpointSlice/`, reason: `may not be (unspecified|in the)`},
-	{since: 22, reason: `is not positive integer multiple of`},
+	{since: 21, reason: `is not positive integer multiple of`},
 	{since: 22, field: `annotations$`, reason: `must be a 32bit integer`},
 	{since: celSince, kind: `^CustomResourceDefinition/`, field: `x-kubernetes-validations`},
 	{since: 27, field: `topologySpreadConstraints\.labelSelector`},
 	{since: 27, field: `([a-z]Selector|Selectors|nodeTopology)\.matchExpressions\.values$`, reason: badLabelValue},
 	{since: 27, kind: `^(PersistentVolumeClaim|PodDisruptionBudget)/`, field: `^spec\.selector\.matchExpressions\.values$`, reason: badLabelValue},
-	{since: 27, kind: `^Job/`, field: `labels$`, key: "batch.kubernetes.io/"},
+	{since: 27, kind: `^Job/`, field: `labels$`, when: isPrefixedJobLabel},
 	{since: 29, reason: `may not be specified when 'host(Network|IPC)' is true`},
 	{since: 29, reason: `cannot use TZ or CRON_TZ`},
 	{since: 29, field: `dataSource(Ref)?\.apiGroup$`},
@@ -57,6 +58,16 @@ var laxities = []laxity{
 
 const badLabelValue = `a valid label must|must be no more than 63`
 
+func isPrefixedJobLabel(_ *trial, err *field.Error) bool {
+	return strings.Contains(err.Field, "[batch.kubernetes.io/")
+}
+
+func isUnderWildcardHost(t *trial, err *field.Error) bool {
+	rule, _, _ := strings.Cut(err.Field, ".http")
+	path, _ := t.resolve(rule)
+	return strings.HasPrefix(t.written(path).Get("host").Text(), "*")
+}
+
 // laxityOf returns what excuses an error in the target release, or nil.
 func (t *trial) laxityOf(err *field.Error) *laxity {
 	if _, isBuiltIn := t.kind.codec.(typedCodec); !isBuiltIn {
@@ -66,8 +77,9 @@ func (t *trial) laxityOf(err *field.Error) *laxity {
 	path := withoutIndexes(err.Field)
 	reason := err.Type.String() + ": " + err.Detail
 	for i, l := range laxities {
-		if t.kind.release < l.since && strings.Contains(err.Field, l.key) &&
-			pattern(l.kind).MatchString(kind) && pattern(l.field).MatchString(path) && pattern(l.reason).MatchString(reason) {
+		if t.kind.release < l.since &&
+			pattern(l.kind).MatchString(kind) && pattern(l.field).MatchString(path) && pattern(l.reason).MatchString(reason) &&
+			(l.when == nil || l.when(t, err)) {
 			if l.barren && (strings.HasSuffix(path, "template.spec.restartPolicy") || strings.HasSuffix(path, "template.spec.activeDeadlineSeconds")) {
 				return nil
 			}

@@ -16,12 +16,14 @@ import (
 
 // rename turns a path in a kind's internal form into that of a version that people write.
 type rename struct {
+	// kind is empty for a rename that holds for all.
 	kind string
 	// versions is a pattern for the versions that it holds for.
 	versions, from, to string
 }
 
 var renames = []rename{
+	{"", ".*", `\.resources\[storage\]$`, ".resources.requests[storage]"},
 	{"CustomResourceDefinition", "v1", `^spec\.validation\b`, "spec.versions[0].schema"},
 	{"CustomResourceDefinition", "v1", `^spec\.(subresources|additionalPrinterColumns|selectableFields)`, "spec.versions[0].$1"},
 	{"CustomResourceDefinition", "v1", `^spec\.version$`, "spec.versions[0].name"},
@@ -59,6 +61,12 @@ func withoutIndexes(serverPath string) string {
 func (t *trial) pathOf(err *field.Error) manifest.Path {
 	path, lost := t.resolve(err.Field)
 	bad, ok := badScalar(err)
+	if lost != "" && (!ok || bad == "") {
+		items := t.written(path).Items()
+		if i := slices.IndexFunc(items, func(item manifest.Value) bool { return item.Get(lost).Exists() }); i >= 0 {
+			return path.Index(i).Child(lost)
+		}
+	}
 	if !ok || bad == "" || holds(t.written(path), bad) && lost == "" {
 		return path
 	}
@@ -79,7 +87,7 @@ func (t *trial) pathOf(err *field.Error) manifest.Path {
 // followed to the end.
 func (t *trial) resolve(serverPath string) (path manifest.Path, lost string) {
 	for _, r := range renames {
-		if r.kind == t.kind.gvk.Kind && pattern("^"+r.versions+"$").MatchString(t.kind.gvk.Version) {
+		if (r.kind == "" || r.kind == t.kind.gvk.Kind) && pattern("^"+r.versions+"$").MatchString(t.kind.gvk.Version) {
 			serverPath = pattern(r.from).ReplaceAllString(serverPath, r.to)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/schemas"
@@ -56,6 +57,7 @@ type Verdict struct {
 type Server struct {
 	version schemas.Version
 	extra   *Schemas
+	cache   *cache.Cache
 
 	builtIn     memo[schema.GroupVersionKind, *endpoint]
 	custom      memo[customKey, *endpoint]
@@ -78,23 +80,6 @@ func (s *Server) Judge(request Request) *Verdict {
 		verdict.Findings = append(verdict.Findings, found.finding(request))
 	}
 	return verdict
-}
-
-// crdKey is all that the verdict on a new CRD depends on.
-type crdKey struct {
-	digest                                  uint64
-	mode                                    Mode
-	lenient, generatesNames, applierGuessed bool
-}
-
-// faultsOf judges equal CRDs once, because they are slow to validate and many bundles repeat them.
-func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
-	judge := func() []fault { return newTrial(s, request, kind).run() }
-	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unresolved) > 0 {
-		return judge()
-	}
-	key := crdKey{s.digestOf(request.Object), request.Mode, request.Lenient, request.GeneratesNames, request.ApplierGuessed}
-	return s.crdVerdicts.get(key, judge)
 }
 
 // Defaulted returns the object as validating admission sees it, in the version that it is written

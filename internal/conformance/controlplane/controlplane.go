@@ -99,6 +99,9 @@ func (c *Cluster) startControllers(t testing.TB) {
 	c.await(t, "kube-controller-manager", c.spawn(t, "kube-controller-manager", args...), "/api/v1/namespaces/default/serviceaccounts/default")
 }
 
+// Binaries returns the folder that holds kubectl and the servers.
+func (c *Cluster) Binaries() string { return c.binaries }
+
 // Kubeconfig returns the path of an administrator's kubeconfig.
 func (c *Cluster) Kubeconfig() string { return c.path("kubeconfig") }
 
