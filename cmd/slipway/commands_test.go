@@ -109,6 +109,8 @@ func TestVersionsRendersAChartForEachRelease(t *testing.T) {
 	enter(t, "-- Chart.yaml --\napiVersion: v2\nname: shop\nversion: 1.0.0\n-- templates/budget.yaml --\n"+
 		strings.Replace(oldBudget("a"), "v1beta1", `{{ if semverCompare ">=1.26-0" .Capabilities.KubeVersion.Version }}v1{{ else }}v1beta1{{ end }}`, 1))
 	slipway(t, "versions").want(t, statusClean, "Breaks at 1.25, works again from 1.26:", "Applies on 1.15 to 1.24, and on 1.26 to ")
+	writeFile(t, "templates/budget.yaml", `{{ if semverCompare ">=1.22-0" .Capabilities.KubeVersion.Version }}`+oldBudget("a")+"{{ end }}")
+	slipway(t, "versions").want(t, statusClean, "Breaks at 1.25:")
 }
 
 func TestProgressShowsOnlyAfterASecond(t *testing.T) {

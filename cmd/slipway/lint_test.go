@@ -108,6 +108,18 @@ func TestFaultInASharedBaseIsOneFinding(t *testing.T) {
 	}
 }
 
+func TestFaultIsOneFindingThoughAnOverlayShiftsItsIndex(t *testing.T) {
+	enter(t, overlays(podWithFault)+`-- prod/kustomization.yaml --
+resources: [../base]
+patches:
+  - target: {kind: Pod}
+    patch: '[{"op": "add", "path": "/spec/containers/0", "value": {"name": "proxy", "image": "registry.example/proxy:1"}}]'
+`)
+	if got := lintJSON(t, "").want(t, "error unknown-field base/app.yaml:6").Findings[0].Bundles; len(got) != 2 {
+		t.Errorf("bundles %q", got)
+	}
+}
+
 func TestOneFindingForEachMissingThing(t *testing.T) {
 	enter(t, "")
 	for i := range 6 {

@@ -4,6 +4,7 @@ package forecast
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -57,7 +58,7 @@ func Make(ctx context.Context, linter *lint.Linter) (*Forecast, error) {
 		}
 		var err error
 		if forecast.Tree == nil || slices.ContainsFunc(forecast.Tree.Bundles, usesChart) {
-			if forecast.Tree, err = at.Load(ctx); err != nil {
+			if forecast.Tree, err = load(ctx, at); err != nil {
 				return nil, err
 			}
 		}
@@ -72,8 +73,18 @@ func Make(ctx context.Context, linter *lint.Linter) (*Forecast, error) {
 	return forecast, nil
 }
 
+// load bears a chart that has nothing for some releases.
+func load(ctx context.Context, linter *lint.Linter) (*bundle.Tree, error) {
+	tree, err := linter.Load(ctx)
+	if nothing, ok := errors.AsType[*lint.NoManifestError](err); ok && slices.ContainsFunc(nothing.Tree.Bundles, usesChart) {
+		return nothing.Tree, nil
+	}
+	return tree, err
+}
+
+// usesChart is false for a release whose chart is not in the tree.
 func usesChart(b *bundle.Bundle) bool {
-	return b.Release != nil || slices.ContainsFunc(b.Inputs, func(name string) bool {
+	return b.Release != nil && len(b.Objects) > 0 || slices.ContainsFunc(b.Inputs, func(name string) bool {
 		return path.Base(name) == "Chart.yaml" || path.Ext(name) == ".tgz"
 	})
 }
