@@ -23,7 +23,7 @@ func newAnalyzer(paths []string, within limits) (*analyzers.Analyzer, error) {
 		return nil, err
 	}
 	if len(paths) > 0 {
-		own, err := userRules(paths)
+		own, err := userRules(paths, within)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,7 @@ func run(pass *analyzers.Pass, all []*rule, within limits) error {
 	for _, r := range all {
 		guards[r.packageName] = &guard{limits: within, pool: evaluators}
 	}
-	outcomes := slices.Concat(parallel.Map(pass.Context, plan(pass, all), func(t task) []outcome {
+	outcomes := slices.Concat(parallel.Map(pass.Context, plan(pass, all), func(t *task) []outcome {
 		return t.perform(pass.Context, guards)
 	})...)
 	if pass.Context.Err() != nil {
@@ -65,8 +65,10 @@ func run(pass *analyzers.Pass, all []*rule, within limits) error {
 	return report(pass, outcomes, guards)
 }
 
-func (t task) perform(ctx context.Context, guards map[string]*guard) []outcome {
+func (t *task) perform(ctx context.Context, guards map[string]*guard) []outcome {
 	in := t.build()
+	// The function holds the converted objects.
+	t.build = nil
 	if in == nil {
 		return nil
 	}

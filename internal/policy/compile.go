@@ -9,6 +9,7 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 // impure are the functions that reach the network or the clock, though OPA need not mark them so.
@@ -41,6 +42,20 @@ func newUserCompiler() *ast.Compiler {
 	allowed.Features, allowed.AllowNet = slices.Concat(allowed.Features, ast.Features), []string{}
 	allowed.Builtins = append(slices.DeleteFunc(allowed.Builtins, func(builtin *ast.Builtin) bool { return !isPure(builtin) }), parseConfig().Decl)
 	return ast.NewCompiler().WithCapabilities(allowed)
+}
+
+// compileWithin gives up on a policy whose types take too long to work out.
+func compileWithin(compiler *ast.Compiler, modules map[string]*ast.Module, within limits) error {
+	within.evaluation = within.total
+	g := guard{limits: within, pool: make(pool)}
+	defer close(g.pool)
+	_, err := g.evaluate(context.Background(), 0, func(topdown.Cancel) ([]any, error) {
+		if compiler.Compile(modules); compiler.Failed() {
+			return nil, compiler.Errors
+		}
+		return nil, nil
+	})
+	return err
 }
 
 // parse reads a module as Rego v1, or else as v0.

@@ -96,11 +96,11 @@ func (g *guard) await(ctx context.Context, done <-chan answer, allowed time.Dura
 		case g.passed.Load() != nil:
 			return answer{err: g.passed.Load()}
 		case spent > allowed:
-			return answer{err: g.stop("%g s of time for one evaluation", allowed.Round(100*time.Millisecond).Seconds())}
+			return answer{err: g.stop("%g s of time at a stretch", allowed.Round(100*time.Millisecond).Seconds())}
 		case g.overtime.Add(int64(tick)) > int64(g.limits.total):
 			return answer{err: g.stop("%g s of time, and %v for each evaluation", g.limits.total.Seconds(), g.limits.perEvaluation)}
 		case holdsMoreThan(heapBefore + g.limits.memory):
-			return answer{err: g.stop("%d MiB of memory for one evaluation", g.limits.memory>>20)}
+			return answer{err: g.stop("%d MiB of memory", g.limits.memory>>20)}
 		}
 	}
 }

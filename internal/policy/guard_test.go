@@ -20,7 +20,7 @@ func TestARunawayPackageIsOneFinding(t *testing.T) {
 		body    string
 		tighten func(*limits)
 	}{
-		"0.1 s of time for one evaluation": {endless, func(l *limits) { l.evaluation = 100 * time.Millisecond }},
+		"0.1 s of time at a stretch": {endless, func(l *limits) { l.evaluation = 100 * time.Millisecond }},
 		"0.1 s of time, and":               {endless, func(l *limits) { l.total = 100 * time.Millisecond }},
 		"1 MiB of memory":                  {growing, func(l *limits) { l.memory = 1 << 20 }},
 		"1000 results for each object":     {"true", func(*limits) {}},
@@ -45,5 +45,18 @@ warn contains "still judged" if input.data
 				t.Errorf("got %v", found)
 			}
 		})
+	}
+}
+
+func TestCompilingHasALimit(t *testing.T) {
+	var policy strings.Builder
+	for i := range 3000 {
+		fmt.Fprintf(&policy, "deny contains \"%d\" if input.a[_].b[_] == %[1]d\n", i)
+	}
+	enter(t, "-- policy/p.rego --\npackage main\n"+policy.String())
+	within := defaultLimits
+	within.total, within.perEvaluation = 0, 0
+	if _, err := newAnalyzer([]string{"policy"}, within); err == nil || !strings.Contains(err.Error(), "passed the limit") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -13,15 +13,15 @@ import (
 const dockerHub = "docker.io"
 
 // imageTasks returns a task for each target, over the distinct images of all its bundles.
-func imageTasks(pass *analyzers.Pass, r *rule) []task {
-	var tasks []task
+func imageTasks(pass *analyzers.Pass, r *rule) []*task {
+	var tasks []*task
 	runs := map[*apply.Target][]*apply.Run{}
 	for _, run := range pass.Rehearsal.Runs {
 		if !pass.Enabled(run, r.Name) {
 			continue
 		}
 		if runs[run.Target] == nil {
-			tasks = append(tasks, task{[]*rule{r}, func() *input { return imagesInput(runs[run.Target]) }})
+			tasks = append(tasks, &task{[]*rule{r}, func() *input { return imagesInput(runs[run.Target]) }})
 		}
 		runs[run.Target] = append(runs[run.Target], run)
 	}

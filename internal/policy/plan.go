@@ -11,8 +11,8 @@ import (
 )
 
 // plan returns the evaluations that the rules which are on need, in an order that the input decides.
-func plan(pass *analyzers.Pass, all []*rule) []task {
-	var tasks []task
+func plan(pass *analyzers.Pass, all []*rule) []*task {
+	var tasks []*task
 	for _, r := range all {
 		if r.scope == scopeImages {
 			tasks = append(tasks, imageTasks(pass, r)...)
@@ -30,11 +30,11 @@ func plan(pass *analyzers.Pass, all []*rule) []task {
 	return tasks
 }
 
-func runTasks(run *apply.Run, on map[scope][]*rule) []task {
-	var tasks []task
+func runTasks(run *apply.Run, on map[scope][]*rule) []*task {
+	var tasks []*task
 	add := func(rules []*rule, build func() *input) {
 		if len(rules) > 0 {
-			tasks = append(tasks, task{rules, build})
+			tasks = append(tasks, &task{rules, build})
 		}
 	}
 	add(on[scopeControllers], func() *input { return controllersInput(run) })

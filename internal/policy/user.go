@@ -24,14 +24,14 @@ type declared struct {
 }
 
 // userRules compiles the policies at paths, all together, and returns their rules.
-func userRules(paths []string) ([]*rule, error) {
+func userRules(paths []string, within limits) ([]*rule, error) {
 	l, err := load(paths, isTestFile)
 	if err != nil {
 		return nil, err
 	}
 	compiler := newUserCompiler()
-	if compiler.Compile(l.modules); compiler.Failed() {
-		return nil, explain(paths[0], compiler.Errors)
+	if err := compileWithin(compiler, l.modules, within); err != nil {
+		return nil, explain(paths[0], err)
 	}
 	found, err := l.declarations(compiler)
 	if err != nil {

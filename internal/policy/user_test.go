@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -231,4 +232,17 @@ todo_test_later { false }
 	if _, err := Test(t.Context(), []string{"policy/p.rego"}); err == nil || !strings.Contains(err.Error(), "no test") {
 		t.Errorf("without tests: got %v", err)
 	}
+}
+
+func TestTheManualsPoliciesWork(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/policies.md")
+	must(t, err)
+	files := "-- app/all.yaml --\n" + exampleOf(t, "bare-pod").Failing + "---\napiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n"
+	for i, block := range strings.Split(string(manual), "```rego")[1:] {
+		policy, _, _ := strings.Cut(block, "```")
+		files += fmt.Sprintf("-- policy/%d.rego --%s", i, policy)
+	}
+	expectLines(t, findingsOf(t, files, settings.Scope{}),
+		`app/all.yaml:6 warning memory-request: container "web" requests no memory`,
+		"app/all.yaml:9 error open-namespace: the namespace has no NetworkPolicy")
 }
