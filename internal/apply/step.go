@@ -1,11 +1,7 @@
 package apply
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/slipway-lint/slipway/internal/apiserver"
-	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -121,6 +117,7 @@ func (s *Step) serverRequest() apiserver.Request {
 	request := apiserver.Request{
 		Object: s.Object, Namespace: s.Namespace, Definition: s.Definition,
 		Mode: s.sending.mode, Lenient: s.Run.applier.lenient, GeneratesNames: s.Run.applier.generatesNames,
+		ApplierGuessed: s.Run.Bundle.ApplierGuessed,
 	}
 	if s.updates() {
 		request.Existing = s.Existing.Object
@@ -145,32 +142,6 @@ func (s *Step) judge() {
 		request.Existing = nil
 		s.Verdict = s.Run.site.server.Judge(request)
 	}
-	if s.Verdict.Refused && s.Run.Bundle.ApplierGuessed {
-		s.allowForOtherAppliers(request)
-	}
-}
-
-// allowForOtherAppliers softens a refusal that another kubectl command would not meet, where
-// nothing says which one the project prescribes.
-func (s *Step) allowForOtherAppliers(request apiserver.Request) {
-	other, command := bundle.ServerSide, "kubectl apply --server-side"
-	if s.Object.Name() == "" {
-		other, command = bundle.Create, "kubectl create"
-	}
-	request.Mode, request.GeneratesNames = applierOf(other).mode, applierOf(other).generatesNames
-	if s.Run.site.server.Judge(request).Refused {
-		return
-	}
-	softened := &apiserver.Verdict{Checked: true, Findings: slices.Clone(s.Verdict.Findings)}
-	for i, found := range softened.Findings {
-		if found.Severity == finding.Error {
-			found.Severity, found.Subject = finding.Warning, fmt.Sprintf("%s needs %s", s.Run.Bundle.Name, command)
-			found.Remedy = fmt.Sprintf("It works with %s. If that is how it is applied, say so with --applier %s.", command, other)
-			softened.Findings[i] = found
-			s.hinder(found.Rule, false)
-		}
-	}
-	s.Verdict = softened
 }
 
 func (s *Step) checkVerdict() {
