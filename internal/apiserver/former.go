@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -94,7 +95,7 @@ func (f *former) service(service *core.Service) {
 		switch {
 		case service.Spec.Type != core.ServiceTypeLoadBalancer:
 		case port.Port == kubeletPort:
-			f.refuse(30, spec.Child("ports").Index(i).Child("port"), port.Port, "may not be the kubelet's port on a load balancer")
+			f.refuse(33, spec.Child("ports").Index(i).Child("port"), port.Port, "may not be the kubelet's port on a load balancer")
 		case port.Protocol != service.Spec.Ports[0].Protocol:
 			f.refuse(24, spec.Child("ports").Index(i).Child("protocol"), port.Protocol, "must be the same for all ports of a load balancer")
 		}
@@ -173,4 +174,26 @@ func isReplicated(object runtime.Object) bool {
 		return true
 	}
 	return false
+}
+
+// formerUpdateErrors returns the changes that the target release refuses and the linked one allows.
+func (t *trial) formerUpdateErrors(object, old runtime.Object) field.ErrorList {
+	f := &former{release: t.kind.release}
+	switch typed := object.(type) {
+	case *apps.StatefulSet:
+		if limit := typed.Spec.RevisionHistoryLimit; !equality.Semantic.DeepEqual(limit, old.(*apps.StatefulSet).Spec.RevisionHistoryLimit) {
+			f.refuse(33, field.NewPath("spec", "revisionHistoryLimit"), limit, "is immutable")
+		}
+	case *batch.Job:
+		before, after := &old.(*batch.Job).Spec.Template, &typed.Spec.Template
+		if equality.Semantic.DeepEqual(before, after) || old.(*batch.Job).Spec.Suspend == nil || !*old.(*batch.Job).Spec.Suspend {
+			break
+		}
+		path := field.NewPath("spec", "template")
+		f.refuse(23, path, nil, "is immutable, even in a suspended Job")
+		if !equality.Semantic.DeepEqual(before.Spec.Containers, after.Spec.Containers) {
+			f.refuse(36, path.Child("spec", "containers"), nil, "is immutable, even in a suspended Job")
+		}
+	}
+	return f.errs
 }

@@ -32,6 +32,8 @@ var laxities = []laxity{
 	{since: withBetaVersion, kind: `^Ingress/v1beta1`, field: `secretName$`},
 	{since: withBetaVersion, kind: `^Ingress/v1beta1`, field: `^spec\.rules\.http`, when: isUnderWildcardHost},
 	{since: withBetaVersion, kind: `^CertificateSigningRequest/v1beta1`, field: `^spec\.(signerName|usages)$`},
+	{since: 18, reason: `must be a strict subset of`, when: isWholeRange},
+	{since: 18, kind: `^CustomResourceDefinition/`, reason: `must have a default or be a required|cannot be nullable`},
 	{since: 21, kind: `^EndpointSlice/`, reason: `may not be (unspecified|in the)`},
 	{since: 21, reason: `is not positive integer multiple of`},
 	{since: 22, field: `annotations$`, reason: `must be a 32bit integer`},
@@ -60,6 +62,11 @@ const badLabelValue = `a valid label must|must be no more than 63`
 
 func isPrefixedJobLabel(_ *trial, err *field.Error) bool {
 	return strings.Contains(err.Field, "[batch.kubernetes.io/")
+}
+
+func isWholeRange(t *trial, err *field.Error) bool {
+	except, _ := t.resolve(err.Field)
+	return t.written(except).Text() == t.written(parentOf(parentOf(except))).Get("cidr").Text()
 }
 
 func isUnderWildcardHost(t *trial, err *field.Error) bool {

@@ -4,52 +4,115 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
+
+	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
-// merge returns what an apply makes of the existing object.
-func (t *trial) merge(sent map[string]any, old runtime.Object) (map[string]any, error) {
+// merge returns what an apply makes of the existing object. previous is nil if it is not known.
+func (t *trial) merge(previous, sent map[string]any, old runtime.Object) (map[string]any, error) {
 	current, err := t.kind.contentOf(old)
 	if err != nil {
 		return nil, err
+	}
+	if previous == nil {
+		previous = map[string]any{}
+		// Admission adds to a pod's lists. Those of other kinds are their authors' own.
+		if t.kind.gvk.Kind != "Pod" {
+			previous = listsOf(current, sent)
+		}
 	}
 	typed, isTyped := t.kind.codec.(typedCodec)
 	switch {
 	case isTyped && typed.as != typed.written:
 		return nil, errors.ErrUnsupported
 	case t.request.Mode == ServerSide:
-		return mergeFields(t.previouslyApplied(), sent, current, t.kind.shape), nil
+		return mergeFields(previous, sent, current, t.kind.shape), nil
 	case !isTyped || typed.written.GroupKind() == crdKind:
-		return mergeFields(t.previouslyApplied(), sent, current, nil), nil
+		return mergeFields(previous, sent, current, nil), nil
 	}
 	versioned, err := typed.scheme.New(typed.as)
 	if err != nil {
 		return nil, err
 	}
-	return strategicMerge(t.previouslyApplied(), sent, current, versioned)
+	return strategicMerge(previous, sent, current, versioned)
 }
 
-// previouslyApplied returns the manifest of the last apply, whose fields the next one may remove.
-// It is empty where that is not known, so that nothing is removed.
+// previouslyApplied returns the fields that the last apply set, which the next one may remove, or nil.
 func (t *trial) previouslyApplied() map[string]any {
 	existing := t.request.Existing
-	previous := map[string]any{}
-	if text := existing.Annotation(corev1.LastAppliedConfigAnnotation); text != "" {
+	var previous map[string]any
+	switch text := existing.Annotation(corev1.LastAppliedConfigAnnotation); {
+	case text != "":
 		if json.Unmarshal([]byte(text), &previous) != nil {
-			return map[string]any{}
+			return nil
 		}
-	} else if !isSaved(existing) {
+	case !isSaved(existing):
 		previous = runtime.DeepCopyJSON(existing.Content)
 		for _, path := range filledIn(previous) {
 			unstructured.RemoveNestedField(previous, path...)
 		}
+	case t.request.Mode == ServerSide:
+		return appliedFields(existing)
+	default:
+		return nil
 	}
 	return newTrial(t.server, Request{Object: existing, Lenient: true}, t.kind).screen(previous)
+}
+
+// appliedFields returns what the one server-side applier of an object owns, or nil if there are more or none.
+func appliedFields(existing *manifest.Object) map[string]any {
+	appliers := slices.DeleteFunc(existing.Get("metadata", "managedFields").Items(), func(entry manifest.Value) bool {
+		return entry.Get("operation").Text() != "Apply" || entry.Get("subresource").Exists()
+	})
+	if len(appliers) != 1 {
+		return nil
+	}
+	fields, _ := ownedFields(appliers[0].Get("fieldsV1").Map()).(map[string]any)
+	return fields
+}
+
+// ownedFields turns a managed field set into JSON data of the same layout, with only the lists' keys for values.
+func ownedFields(set map[string]any) any {
+	fields, items := map[string]any{}, []any(nil)
+	for _, name := range slices.Sorted(maps.Keys(set)) {
+		below, _ := set[name].(map[string]any)
+		if key, ok := strings.CutPrefix(name, "f:"); ok {
+			fields[key] = ownedFields(below)
+		} else if key, ok := strings.CutPrefix(name, "k:"); ok {
+			if item, ok := ownedFields(below).(map[string]any); ok && json.Unmarshal([]byte(key), &item) == nil {
+				items = append(items, item)
+			}
+		}
+	}
+	if items != nil {
+		return items
+	}
+	return fields
+}
+
+// listsOf returns the lists of current that are sent anew, which a merge then replaces.
+func listsOf(current, sent map[string]any) map[string]any {
+	lists := map[string]any{}
+	for key, value := range sent {
+		switch value := value.(type) {
+		case map[string]any:
+			if held, ok := current[key].(map[string]any); ok {
+				lists[key] = listsOf(held, value)
+			}
+		case []any:
+			if held, ok := current[key].([]any); ok {
+				lists[key] = held
+			}
+		}
+	}
+	return lists
 }
 
 // filledIn returns the fields of a manifest that more likely came from a cluster than from its author.

@@ -42,6 +42,9 @@ type Request struct {
 	Existing *manifest.Object
 }
 
+// isUpdate takes a lenient create of what exists for Helm 3's upgrade, which patches.
+func (r Request) isUpdate() bool { return r.Existing != nil && (r.Mode != Create || r.Lenient) }
+
 // Verdict is the server's answer to a request.
 type Verdict struct {
 	// Checked is false when there is no schema to judge the object by.

@@ -25,11 +25,13 @@ type update struct {
 	object, old runtime.Object
 	// errs are those that the server raises before it validates.
 	errs field.ErrorList
+	// removalsKnown is false where nothing says which fields the last apply set, and this one removes.
+	removalsKnown bool
 }
 
 // planUpdate returns nil where there is no update, or too little is known of the existing object.
 func (t *trial) planUpdate() *update {
-	if t.request.Existing == nil || t.request.Mode == Create {
+	if !t.request.isUpdate() {
 		return nil
 	}
 	sender := newTrial(t.server, t.request, t.kind)
@@ -39,7 +41,8 @@ func (t *trial) planUpdate() *update {
 	if old == nil {
 		return nil
 	}
-	merged, err := t.merge(sent, old)
+	previous := t.previouslyApplied()
+	merged, err := t.merge(previous, sent, old)
 	if err != nil {
 		return nil
 	}
@@ -47,7 +50,7 @@ func (t *trial) planUpdate() *update {
 	if err != nil {
 		return nil
 	}
-	planned := &update{object: object, old: old}
+	planned := &update{object: object, old: old, removalsKnown: previous != nil}
 	keepIdentity(object, old)
 	t.defaultHostPorts(object)
 	switch typed := object.(type) {
@@ -97,6 +100,7 @@ func (t *trial) validateUpdate(planned *update, createErrors field.ErrorList) {
 		// What is wrong with the existing object as it stands comes of the way that it was saved.
 		inherited = t.updateErrors(planned.old.DeepCopyObject(), planned.old)
 	}
+	errs = append(errs, t.formerUpdateErrors(planned.object, planned.old)...)
 	formerly := t.formerErrors(planned.old)
 	for _, err := range t.formerErrors(planned.object) {
 		if !hasError(formerly, err) {
@@ -160,6 +164,9 @@ func (t *trial) addConflicts(errs field.ErrorList, planned *update) {
 			continue
 		}
 		found := t.conflict(objection{Error: err, path: blamed}, known, old, merged)
+		if isLeftOver := len(changes) == 0 && !t.written(blamed).Exists(); isLeftOver && !planned.removalsKnown {
+			found.outcome, found.problem = doubtful, found.problem+"; the server refuses the update unless the applier itself set that field"
+		}
 		if !slices.ContainsFunc(told, func(path manifest.Path) bool { return samePath(path, found.path) }) {
 			told = append(told, found.path)
 			t.add(found)
@@ -249,7 +256,7 @@ func differences(before, after manifest.Value) []manifest.Path {
 
 // checkPreconditions reports a manifest that still names the uid or revision of an earlier object.
 func (t *trial) checkPreconditions() {
-	if t.request.Existing == nil || t.request.Mode == Create {
+	if !t.request.isUpdate() {
 		return
 	}
 	for _, name := range []string{"resourceVersion", "uid"} {

@@ -91,7 +91,7 @@ func (b *bench) planChanges(prefix string, mode apiserver.Mode, count int) []cha
 
 // save returns by name what the cluster holds of some manifests.
 func (b *bench) save(manifests []byte) map[string]*manifest.Object {
-	output, complaint, _ := b.Kubectl(manifests, "get", "--ignore-not-found", "-o", "json", "-f", "-")
+	output, complaint, _ := b.Kubectl(manifests, "get", "--ignore-not-found", "--show-managed-fields", "-o", "json", "-f", "-")
 	list := &manifest.Object{}
 	if err := json.Unmarshal([]byte(output), &list.Content); err != nil {
 		b.t.Fatal(err, complaint)
