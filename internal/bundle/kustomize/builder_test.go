@@ -314,6 +314,8 @@ func checkLimit(t *testing.T, builder *Builder, mentions string) {
 func FuzzMarks(f *testing.F) {
 	f.Add("a: b\n---\n{\"kind\": List, items: [{é: 1}, {b: 2}]}\n--- # c\nkind: List\nitems:\n-   a: &x {b: c}\n- *x\n")
 	f.Add("\r\ra: b\u2028c: d\n---")
+	f.Add("\r-: \n-")
+	f.Add("?\n 00")
 	f.Fuzz(func(t *testing.T, text string) {
 		before := newMarkable(text, nil)
 		if after := newMarkable(before.text(1), nil); len(after.points) < len(before.points) {

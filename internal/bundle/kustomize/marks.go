@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -70,14 +71,14 @@ func newMarkable(text string, inspect func(identity string, object *yaml.Node)) 
 		if yaml.Unmarshal([]byte(document.text), &top) != nil || len(top.Content) == 0 {
 			continue
 		}
-		lines := strings.SplitAfter(document.text, "\n")
+		lines := yamlLines(document.text)
 		line, offset := 1, document.offset
 		for _, object := range objectsIn(top.Content[0]) {
 			first, identity := object.Content[0], identityOfNode(object)
 			for ; line < first.Line && line < len(lines); line++ {
 				offset += len(lines[line-1])
 			}
-			if point, ok := pointBefore(first, lines[line-1], object.Style&yaml.FlowStyle != 0); ok {
+			if point, ok := pointIn(object, lines[line-1]); ok {
 				m.points = append(m.points, markPoint{offset + point.offset, identity, point.separator})
 			}
 			if inspect != nil {
@@ -86,6 +87,21 @@ func newMarkable(text string, inspect func(identity string, object *yaml.Node)) 
 		}
 	}
 	return m
+}
+
+// yamlLines splits after each line break that the parser counts.
+func yamlLines(text string) []string {
+	var lines []string
+	start := 0
+	for offset, character := range text {
+		switch character {
+		case '\n', '\r', '\u0085', '\u2028', '\u2029':
+			if end := offset + utf8.RuneLen(character); !strings.HasPrefix(text[offset:], "\r\n") {
+				lines, start = append(lines, text[start:end]), end
+			}
+		}
+	}
+	return append(lines, text[start:])
 }
 
 func objectsIn(node *yaml.Node) []*yaml.Node {
@@ -103,9 +119,9 @@ func objectsIn(node *yaml.Node) []*yaml.Node {
 	return objects
 }
 
-// pointBefore finds a key in its line. An object that is written in some rare way goes unmarked.
-func pointBefore(key *yaml.Node, line string, flow bool) (markPoint, bool) {
-	column := 0
+// pointIn finds the first key of an object in its line. An object that is written in some rare way goes unmarked.
+func pointIn(object *yaml.Node, line string) (markPoint, bool) {
+	key, column := object.Content[0], 0
 	for offset := range line {
 		if column++; column < key.Column {
 			continue
@@ -113,10 +129,11 @@ func pointBefore(key *yaml.Node, line string, flow bool) (markPoint, bool) {
 		if key.Value == "" || !strings.HasPrefix(strings.TrimLeft(line[offset:], `"'`), key.Value) {
 			break
 		}
-		if flow {
+		if object.Style&yaml.FlowStyle != 0 {
 			return markPoint{offset: offset, separator: ", "}, !strings.HasSuffix(strings.TrimSpace(line[:offset]), "?")
 		}
-		return markPoint{offset: offset, separator: "\n" + strings.Repeat(" ", offset)}, strings.Trim(line[:offset], " -") == ""
+		plain := object.Line == key.Line && strings.Trim(line[:offset], " -") == ""
+		return markPoint{offset: offset, separator: "\n" + strings.Repeat(" ", offset)}, plain
 	}
 	return markPoint{}, false
 }
