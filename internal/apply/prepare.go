@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
@@ -30,9 +31,9 @@ type site struct {
 	creators map[string][]creator
 }
 
-func newSite(target *Target, implied cluster.Assumed) *site {
+func newSite(target *Target, implied cluster.Assumed, verdicts *cache.Cache) *site {
 	made := &site{
-		server: apiserver.New(target.Version, target.Schemas), implied: implied,
+		server: apiserver.New(target.Version, target.Schemas).WithCache(verdicts), implied: implied,
 		inhabited: map[string]bool{}, kinds: map[schema.GroupVersionKind]bool{},
 		supplied: definitionsByKind(target.Schemas.Definitions()),
 	}
@@ -57,13 +58,13 @@ func definitionsByKind(objects []*manifest.Object) map[schema.GroupKind]*manifes
 }
 
 // prepare makes the runs and their steps, and indexes them.
-func (h *Rehearsal) prepare(ctx context.Context, request Request) {
+func (h *Rehearsal) prepare(ctx context.Context, request Request, verdicts *cache.Cache) {
 	sites, implied := map[*Target]*site{}, impliedBy(request.Bundles)
 	h.unrendered, h.namespaceMakers = map[string][]*Run{}, map[string][]*Run{}
 	for _, found := range request.Bundles {
 		target := request.TargetOf(found)
 		if sites[target] == nil {
-			sites[target] = newSite(target, implied)
+			sites[target] = newSite(target, implied, verdicts)
 		}
 		run := &Run{Bundle: found, Target: target, rehearsal: h, site: sites[target], applier: applierOf(found.Applier)}
 		h.all = append(h.all, run)

@@ -8,6 +8,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
@@ -32,6 +33,8 @@ type Request struct {
 	TargetOf func(*bundle.Bundle) *Target
 	// Selected picks the bundles to report on; the others are only in sight. Nil picks all.
 	Selected func(*bundle.Bundle) bool
+	// CacheDir is where verdicts may be kept between runs, or empty for nowhere.
+	CacheDir string
 }
 
 // Rehearsal is how every apply would go. Once made, it is safe for concurrent use.
@@ -64,7 +67,9 @@ func Rehearse(ctx context.Context, request Request) *Rehearsal {
 		webhooks: map[*cluster.Item][]*admission.Webhook{}, started: map[*admission.Webhook]*Backend{},
 		deadlocked: map[*admission.Webhook]bool{},
 	}
-	rehearsal.prepare(ctx, request)
+	verdicts := cache.Open(request.CacheDir)
+	defer verdicts.Trim()
+	rehearsal.prepare(ctx, request, verdicts)
 	var steps []*Step
 	for _, run := range rehearsal.all {
 		if request.Selected == nil || request.Selected(run.Bundle) {

@@ -101,7 +101,7 @@ func TestAppliesAreForetold(t *testing.T) {
 	for n := range count {
 		g := &generator{random: random, suffix: fmt.Sprintf("-b%d", n), port: 30000 + 2*n}
 		g.mixedBundle()
-		applier := pick(g, bundle.Kubectl, bundle.Kubectl, bundle.ServerSide, bundle.Create)
+		applier := choose(g, bundle.Kubectl, bundle.Kubectl, bundle.ServerSide, bundle.Create)
 		printed, said, _ := cluster.Kubectl(g.text(), append(commands[applier], "--server", proxy, "-o", "name", "-f", "-")...)
 		var wrong []string
 		for _, step := range rehearse(t, cluster, applier, g.text()).Runs[0].Steps {

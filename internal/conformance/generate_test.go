@@ -19,7 +19,7 @@ type generator struct {
 	count     int
 }
 
-func pick[T any](g *generator, choices ...T) T { return choices[g.random.IntN(len(choices))] }
+func choose[T any](g *generator, choices ...T) T { return pick(g.random, choices) }
 
 func (g *generator) chance(percent int) bool { return g.random.IntN(100) < percent }
 
@@ -29,10 +29,10 @@ func (g *generator) add(format string, arguments ...any) {
 
 func (g *generator) metadata(namespace string) string {
 	g.count++
-	return fmt.Sprintf("metadata: {name: item%d@, namespace: %s, labels: {%s}}", g.count, namespace, pick(g, "", "tier: edge", "tier: core"))
+	return fmt.Sprintf("metadata: {name: item%d@, namespace: %s, labels: {%s}}", g.count, namespace, choose(g, "", "tier: edge", "tier: core"))
 }
 
-func (g *generator) namespace() string { return pick(g, "shop@", "shop@", "infra@") }
+func (g *generator) namespace() string { return choose(g, "shop@", "shop@", "infra@") }
 
 // orderedBundle returns documents that all apply in some order.
 func (g *generator) orderedBundle() {
@@ -51,7 +51,7 @@ func (g *generator) orderedBundle() {
 // mixedBundle returns documents that meet every kind of obstacle.
 func (g *generator) mixedBundle() {
 	for _, name := range []string{"shop@", "infra@"} {
-		labels := pick(g, "", "guard: lax", "guard: strict", "pod-security.kubernetes.io/enforce: baseline", "pod-security.kubernetes.io/enforce: restricted")
+		labels := choose(g, "", "guard: lax", "guard: strict", "pod-security.kubernetes.io/enforce: baseline", "pod-security.kubernetes.io/enforce: restricted")
 		g.add("{apiVersion: v1, kind: Namespace, metadata: {name: %s, labels: {%s}}}", name, labels)
 	}
 	if g.chance(30) {
@@ -70,7 +70,7 @@ func (g *generator) mixedBundle() {
 		g.podWithNeeds(g.namespace(), 80)
 	}
 	for range 3 + g.random.IntN(4) {
-		g.ordinary(pick(g, g.namespace(), g.namespace(), g.namespace(), "default", "absent@"))
+		g.ordinary(choose(g, g.namespace(), g.namespace(), g.namespace(), "default", "absent@"))
 	}
 	g.shuffle(g.random.IntN(4))
 }
@@ -91,9 +91,9 @@ func (g *generator) definition() {
 
 func (g *generator) podSpec(more string) string {
 	security := "securityContext: {allowPrivilegeEscalation: false, runAsNonRoot: true, capabilities: {drop: [ALL]}, seccompProfile: {type: RuntimeDefault}},"
-	resources := pick(g, "", "resources: {requests: {cpu: 100m}},", "resources: {limits: {cpu: 700m}},", "resources: {requests: {cpu: 2}},")
+	resources := choose(g, "", "resources: {requests: {cpu: 100m}},", "resources: {limits: {cpu: 700m}},", "resources: {requests: {cpu: 2}},")
 	return fmt.Sprintf("spec: {%s %s containers: [{%s %s name: main, image: registry.example.com/app:1.0}]}",
-		more, pick(g, "", "", "", "hostPID: true,"), pick(g, security, security, ""), resources)
+		more, choose(g, "", "", "", "hostPID: true,"), choose(g, security, security, ""), resources)
 }
 
 // podWithNeeds adds a bare Pod, and with some chance each object that it needs.
@@ -138,23 +138,23 @@ func (g *generator) ordinary(namespace string) {
 func (g *generator) budget() {
 	if g.chance(60) {
 		g.add("{apiVersion: v1, kind: LimitRange, metadata: {name: limits@, namespace: shop@}, spec: {limits: [{type: Container, %s}]}}",
-			pick(g, "max: {cpu: 1}", "default: {cpu: 500m}", "min: {cpu: 200m}"))
+			choose(g, "max: {cpu: 1}", "default: {cpu: 500m}", "min: {cpu: 200m}"))
 	}
 	g.add("{apiVersion: v1, kind: ResourceQuota, metadata: {name: budget@, namespace: shop@}, spec: {hard: {%s}}}",
-		pick(g, "requests.cpu: 1", "pods: 1", "secrets: 0", "configmaps: 1", "services.nodeports: 1", "count/deployments.apps: 1", "limits.cpu: 4"))
+		choose(g, "requests.cpu: 1", "pods: 1", "secrets: 0", "configmaps: 1", "services.nodeports: 1", "count/deployments.apps: 1", "limits.cpu: 4"))
 }
 
 func (g *generator) rule() string {
-	target := pick(g, [2]string{`""`, "pods"}, [2]string{`""`, "configmaps"}, [2]string{`""`, "secrets, serviceaccounts"}, [2]string{`""`, "namespaces"},
+	target := choose(g, [2]string{`""`, "pods"}, [2]string{`""`, "configmaps"}, [2]string{`""`, "secrets, serviceaccounts"}, [2]string{`""`, "namespaces"},
 		[2]string{`""`, `"pods/*"`}, [2]string{"apps", "deployments"}, [2]string{"rbac.authorization.k8s.io", `"*"`}, [2]string{`""`, "services"})
 	return fmt.Sprintf("{apiGroups: [%s], resources: [%s], apiVersions: [%s], operations: [%s], scope: %s}",
-		target[0], target[1], pick(g, "v1", `"*"`, "v1beta1"), pick(g, "CREATE", `"*"`, "CREATE, UPDATE", "UPDATE"), pick(g, `"*"`, `"*"`, "Namespaced", "Cluster"))
+		target[0], target[1], choose(g, "v1", `"*"`, "v1beta1"), choose(g, "CREATE", `"*"`, "CREATE, UPDATE", "UPDATE"), choose(g, `"*"`, `"*"`, "Namespaced", "Cluster"))
 }
 
 func (g *generator) selectors() string {
-	return pick(g, "", "", "namespaceSelector: {matchLabels: {guard: strict}},", "namespaceSelector: {matchExpressions: [{key: guard, operator: DoesNotExist}]},",
+	return choose(g, "", "", "namespaceSelector: {matchLabels: {guard: strict}},", "namespaceSelector: {matchExpressions: [{key: guard, operator: DoesNotExist}]},",
 		"namespaceSelector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [infra@]}]},") +
-		pick(g, "", "", "objectSelector: {matchLabels: {tier: edge}},", "objectSelector: {matchExpressions: [{key: tier, operator: NotIn, values: [core]}]},")
+		choose(g, "", "", "objectSelector: {matchLabels: {tier: edge}},", "objectSelector: {matchExpressions: [{key: tier, operator: NotIn, values: [core]}]},")
 }
 
 func (g *generator) webhook() {
@@ -164,21 +164,21 @@ func (g *generator) webhook() {
 	}
 	conditions := ""
 	if g.chance(25) {
-		conditions = fmt.Sprintf("matchConditions: [{name: only, expression: %q}],", pick(g, "object.metadata.name.startsWith('item')", "request.namespace != 'shop@'"))
+		conditions = fmt.Sprintf("matchConditions: [{name: only, expression: %q}],", choose(g, "object.metadata.name.startsWith('item')", "request.namespace != 'shop@'"))
 	}
 	g.add(`{apiVersion: admissionregistration.k8s.io/v1, kind: %s, metadata: {name: %s},
   webhooks: [{%s %s %s name: gate.example.com, admissionReviewVersions: [v1], sideEffects: None,
     clientConfig: {service: {name: %[2]s, namespace: infra@}}, rules: [%[6]s]}]}`,
-		pick(g, "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"), name, g.selectors(), pick(g, "", "", "failurePolicy: Ignore,"), conditions, g.rule())
+		choose(g, "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration"), name, g.selectors(), choose(g, "", "", "failurePolicy: Ignore,"), conditions, g.rule())
 }
 
 func (g *generator) policy() {
-	expression := pick(g, "has(object.metadata.labels) && 'tier' in object.metadata.labels", "object.metadata.labels.tier == 'edge'",
+	expression := choose(g, "has(object.metadata.labels) && 'tier' in object.metadata.labels", "object.metadata.labels.tier == 'edge'",
 		"object.kind != 'Pod' || object.spec.containers.all(c, c.imagePullPolicy == 'IfNotPresent' && has(c.securityContext))")
 	g.add(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicy, metadata: {name: house@},
-  spec: {%s matchConstraints: {%s resourceRules: [%s]}, validations: [{expression: %q}]}}`, pick(g, "", "failurePolicy: Ignore,"), g.selectors(), g.rule(), expression)
+  spec: {%s matchConstraints: {%s resourceRules: [%s]}, validations: [{expression: %q}]}}`, choose(g, "", "failurePolicy: Ignore,"), g.selectors(), g.rule(), expression)
 	g.add(`{apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding, metadata: {name: house@},
-  spec: {policyName: house@, validationActions: [%s]}}`, pick(g, "Deny", "Deny", "Warn"))
+  spec: {policyName: house@, validationActions: [%s]}}`, choose(g, "Deny", "Deny", "Warn"))
 }
 
 // text opens with a comment, since kubectl takes a file that opens with a brace for JSON.
