@@ -55,6 +55,9 @@ func run(pass *analyzers.Pass, all []*rule, within limits) error {
 	defer close(evaluators)
 	for _, r := range all {
 		guards[r.packageName] = &guard{limits: within, pool: evaluators}
+		if r.isBuiltIn() {
+			guards[r.packageName].limits.perItem *= builtInPatience
+		}
 	}
 	outcomes := slices.Concat(parallel.Map(pass.Context, plan(pass, all), func(t *task) []outcome {
 		return t.perform(pass.Context, guards)

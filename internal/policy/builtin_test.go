@@ -55,10 +55,9 @@ func TestTheRulesBearMistypedFields(t *testing.T) {
 			distinct[termOf(spec).String()] = true
 		}
 	}
-	// Every seventh keeps the test quick, and still meets each field.
 	var text strings.Builder
-	for i, object := range slices.Sorted(maps.Keys(distinct)) {
-		if i%7 == 0 && strings.Contains(object, `"apiVersion": "`) {
+	for _, object := range slices.Sorted(maps.Keys(distinct)) {
+		if strings.Contains(object, `"apiVersion": "`) {
 			fmt.Fprintf(&text, "---\n%s\n", object)
 		}
 	}

@@ -25,10 +25,14 @@ type limits struct {
 }
 
 var defaultLimits = limits{
-	evaluation: 3 * time.Second, perItem: 200 * time.Microsecond,
+	evaluation: 3 * time.Second, perItem: 500 * time.Microsecond,
 	total: 8 * time.Second, perEvaluation: 10 * time.Millisecond,
 	memory: 512 << 20, results: 1000,
 }
+
+// builtInPatience multiplies a built-in rule's time for each object. Those rules take linear time,
+// so a large bundle on a busy machine must not stop them.
+const builtInPatience = 20
 
 // tick is the unit in which time is counted. Ticks that a suspended or starved process misses do not count.
 const tick = 20 * time.Millisecond

@@ -20,10 +20,10 @@ func TestARunawayPackageIsOneFinding(t *testing.T) {
 		body    string
 		tighten func(*limits)
 	}{
-		"0.1 s of time at a stretch": {endless, func(l *limits) { l.evaluation = 100 * time.Millisecond }},
-		"0.1 s of time, and":               {endless, func(l *limits) { l.total = 100 * time.Millisecond }},
-		"1 MiB of memory":                  {growing, func(l *limits) { l.memory = 1 << 20 }},
-		"1000 results for each object":     {"true", func(*limits) {}},
+		"0.1 s of time at a stretch":   {endless, func(l *limits) { l.evaluation = 100 * time.Millisecond }},
+		"0.1 s of time, and":           {endless, func(l *limits) { l.total = 100 * time.Millisecond }},
+		"1 MiB of memory":              {growing, func(l *limits) { l.memory = 1 << 20 }},
+		"1000 results for each object": {"true", func(*limits) {}},
 	} {
 		t.Run(limit, func(t *testing.T) {
 			enter(t, twoMaps+`-- policy/runaway.rego --
