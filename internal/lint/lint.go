@@ -152,7 +152,7 @@ func (l *Linter) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error) 
 	selected := l.selection(tree)
 	l.progress("judging objects")
 	rehearsal := apply.Rehearse(ctx, apply.Request{
-		Bundles: tree.Bundles, Selected: selected,
+		Bundles: tree.Bundles, Selected: selected, CacheDir: l.CacheDir,
 		TargetOf: func(b *bundle.Bundle) *apply.Target { return targets[b] },
 	})
 	if ctx.Err() != nil {
