@@ -88,6 +88,10 @@ func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 	if other := namesake(run, gap.ID); other != nil {
 		found.Remedy = fmt.Sprintf("There is one in namespace %q, but the reference looks in %q.", other.Namespace, gap.Namespace)
 		found.Related = []finding.Related{phrase.Related(other, phrase.Name(other), other.ID.String())}
+		if other.Object.Namespace() == "" && run.Bundle.NamespaceGuessed {
+			found.Subject = "what is meant for namespace " + gap.Namespace
+			found.Remedy = fmt.Sprintf("The %s names no namespace, and so lands in %q. Apply the manifests with --namespace %s.", other.Kind, other.Namespace, gap.Namespace)
+		}
 	}
 	found.Remedy += phrase.Declare(run, "objects")
 }

@@ -78,12 +78,8 @@ func nearestWorkload(run *apply.Run, item *cluster.Item, selector map[string]str
 // themselves, may satisfy a selector.
 func mayBeSelectedLater(run *apply.Run, item, near *cluster.Item, selector map[string]string) bool {
 	if near != nil {
-		lacking := near.Lacks(selector)
-		_, differs := near.Pods.Labels[lacking[0]]
-		if !differs && run.Allows(near, cluster.CoreID(cluster.KindPod, item.Namespace, ""), "patch", "update") {
-			return true
-		}
-		if near.Name == item.Name {
+		// A namesake whose label has another value shows a slip, whatever else may run there.
+		if _, differs := near.Pods.Labels[near.Lacks(selector)[0]]; differs && near.Name == item.Name {
 			return false
 		}
 	}

@@ -90,7 +90,9 @@ func helmHookPart(events []string, event string) (part int, name string) {
 
 // isGoneBy reports whether Helm deletes a hook's object before another step can use it.
 func (s *Step) isGoneBy(user *Step) bool {
-	return s.sending.mapsLate && (s.Run != user.Run || s.Phase.Name != user.Phase.Name) &&
+	// A hook is created anew for each event that it lists.
+	event, _, _ := strings.Cut(user.Phase.Name, " ")
+	return s.sending.mapsLate && !slices.Contains(annotationList(s.Object, helmHookAnnotation), event) &&
 		slices.Contains(annotationList(s.Object, "helm.sh/hook-delete-policy"), "hook-succeeded")
 }
 

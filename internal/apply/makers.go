@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // Maker is something in sight that may make an object which no manifest shows.
@@ -14,7 +15,7 @@ type Maker struct {
 	Name string
 	// Likely is true when the evidence points at this very object or its namespace.
 	Likely bool
-	// Named is true when a workload that may make the object is told its very name.
+	// Named is true when a workload that may make the object knows its very name.
 	Named bool
 }
 
@@ -133,29 +134,49 @@ func (r *Run) workloadMaker(need cluster.Need, user *Step) *Maker {
 	switch {
 	case need.Key != "":
 		verbs = []string{"update", "patch"}
+	case id.Kind == cluster.KindPod:
+		// To label a pod is as good as to make one.
+		verbs = []string{"create", "update", "patch"}
 	case cluster.IsKindID(id):
 		id = cluster.ID{Group: "apiextensions.k8s.io", Kind: cluster.KindDefinition}
 	}
-	var possible *Maker
+	var best *Maker
 	for _, candidate := range r.creatorsIn(id.Namespace) {
-		workload := candidate.workload
-		if user != nil && workload == user.Item && need.Effect != cluster.Dangles ||
-			need.Effect == cluster.RefusesObject && !r.takesEffectBefore(workload, user) ||
-			!slices.ContainsFunc(verbs, func(verb string) bool { return candidate.grant.Allows(verb, id) }) {
+		if !slices.ContainsFunc(verbs, func(verb string) bool { return candidate.grant.Allows(verb, id) }) {
 			continue
 		}
-		maker := &Maker{Name: workload.ID.String()}
-		if slices.ContainsFunc(workload.Pods.Words(), func(word cluster.Word) bool { return word.Text == id.Name }) {
-			maker.Likely, maker.Named = true, true
+		if maker := r.weigh(candidate, need, user); maker != nil && maker.Named {
 			return maker
+		} else if best == nil || maker != nil && maker.Likely {
+			best = maker
 		}
-		// A Job that may write in one namespace only is there to set that namespace up.
-		if maker.Likely = workload.Pods.Finite && candidate.grant.Namespace != "" && id.Kind != cluster.KindPod; maker.Likely {
-			return maker
-		}
-		possible = cmp.Or(possible, maker)
 	}
-	return possible
+	return best
+}
+
+// weigh says how likely a workload that may make an object is to do so in time, or nil if it cannot.
+func (r *Run) weigh(candidate creator, need cluster.Need, user *Step) *Maker {
+	workload := candidate.workload
+	maker := &Maker{Name: workload.ID.String()}
+	switch {
+	case need.Effect == cluster.RefusesObject && !r.takesEffectBefore(workload, user):
+		return nil
+	case user != nil && workload.ID == user.Item.ID && need.Effect != cluster.Dangles:
+		// Only an init container can make what the pod's own variables come from.
+		if !slices.ContainsFunc(need.Field.Path(), func(at manifest.Segment) bool { return at.Key == "containers" }) ||
+			len(workload.Pods.Spec().Get("initContainers").Items()) == 0 {
+			return nil
+		}
+		maker.Named = true
+	case need.Kind == cluster.KindPod:
+		maker.Likely = workload.Namespace == need.Namespace
+	default:
+		maker.Named = slices.ContainsFunc(workload.Pods.Words(), func(word cluster.Word) bool { return word.Text == need.Name })
+		// A Job that may write in one namespace only is there to set that namespace up.
+		maker.Likely = workload.Pods.Finite && candidate.grant.Namespace != ""
+	}
+	maker.Likely = maker.Likely || maker.Named
+	return maker
 }
 
 func (r *Run) creatorsIn(namespace string) []creator {

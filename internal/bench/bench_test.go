@@ -73,7 +73,7 @@ func (b bench) kubeflow(checkout string) {
 	warm()
 	b.compare("the same after one change, against a cold run", 1, func() cost {
 		edits++
-		name := filepath.Join(dir, "applications/centraldashboard/upstream/base/service.yaml")
+		name := filepath.Join(dir, "applications/jupyter/notebook-controller/upstream/manager/manager.yaml")
 		text, err := os.ReadFile(name)
 		must(b.T, err)
 		must(b.T, os.WriteFile(name, fmt.Appendf(text, "\n# edit %d\n", edits), 0o600))
