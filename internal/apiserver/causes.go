@@ -21,6 +21,23 @@ func (t *trial) isBlind(path manifest.Path) bool {
 	return slices.ContainsFunc(t.blind, func(spot blindSpot) bool { return overlap(spot.path, path) })
 }
 
+// linkedRelease is that of the k8s.io/kubernetes module, whose validation is run for every target.
+const linkedRelease = 37
+
+// blindNewFields marks the fields of a later target, which the linked validation cannot see.
+func (t *trial) blindNewFields(content map[string]any) {
+	if t.kind.release <= linkedRelease {
+		return
+	}
+	if linked := builtInEndpoint(t.kind.gvk, linkedRelease); linked != nil {
+		older := newTrial(t.server, t.request, linked)
+		older.screen(content)
+		for _, found := range older.faults {
+			t.blind = append(t.blind, blindSpot{path: found.path, steers: true})
+		}
+	}
+}
+
 // blindSteeringVariables marks the unresolved fields that turn out to choose among alternatives.
 func (t *trial) blindSteeringVariables(objections []objection) {
 	for _, found := range objections {

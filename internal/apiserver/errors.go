@@ -200,6 +200,10 @@ func prefixed(prefix, text string) string {
 
 // addWarnings passes on the server's warnings, but for those about a later release than the target.
 func (t *trial) addWarnings(warnings []string) {
+	const warnsSince = 22
+	if t.kind.release < warnsSince {
+		return
+	}
 	for _, warning := range warnings {
 		if since := pattern(`\bv1\.(\d+)`).FindStringSubmatch(warning); since != nil {
 			if minor, _ := strconv.Atoi(since[1]); minor > int(t.kind.release) {

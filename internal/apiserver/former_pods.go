@@ -37,7 +37,7 @@ func (f *former) podSpec(spec *core.PodSpec, path *field.Path) {
 		}
 		for i, sysctl := range security.Sysctls {
 			if strings.Contains(sysctl.Name, "/") {
-				f.refuse(23, path.Child("securityContext", "sysctls").Index(i).Child("name"), sysctl.Name, "must be written with dots")
+				f.refuse(25, path.Child("securityContext", "sysctls").Index(i).Child("name"), sysctl.Name, "must be written with dots")
 			}
 		}
 	}

@@ -48,7 +48,6 @@ var gates = []gate{
 	{"StatefulSetMinReadySeconds", 23, "StatefulSetSpec.minReadySeconds"},
 	{"WindowsHostProcessContainers", 23, "WindowsSecurityContextOptions.hostProcess"},
 	{"AnyVolumeDataSource", 24, "PersistentVolumeClaimSpec.dataSourceRef"},
-	{"GRPCContainerProbe", 24, "Probe.grpc"},
 	{"IdentifyPodOS", 24, "PodSpec.os"},
 	{"TopologyAwareHints", 24, "Endpoint.hints"},
 	{"CronJobTimeZone", 25, "CronJobSpec.timeZone"},

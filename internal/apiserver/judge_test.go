@@ -155,6 +155,11 @@ func TestServerPathsLeadToWhatIsWritten(t *testing.T) {
 			object: object("v1", "Pod", "spec: {volumes: [{name: v}], containers: [{name: web, image: web, volumeMounts: [{name: v, mountPath: /a}, {name: v, mountPath: /b, subPath: /c}]}]}"),
 			want:   []string{"error invalid-value spec.containers[0].volumeMounts[1].subPath"},
 		},
+		"a mistyped port is not missed in its copy": {object: object("v1", "Service", `spec: {ports: [{port: "80"}]}`), want: []string{"error wrong-type spec.ports[0].port"}},
+		"a mistyped volume is not missed by its mount": {
+			object: object("v1", "Pod", "spec: {volumes: [{name: v, hostPath: {path: 1}}], containers: [{name: web, image: web, volumeMounts: [{name: v, mountPath: /v}]}]}"),
+			want:   []string{"error wrong-type spec.volumes[0].hostPath.path"},
+		},
 		"a port that the server copies": {object: object("v1", "Service", "spec: {ports: [{port: 70000}]}"), want: []string{"error invalid-value spec.ports[0].port"}},
 		"a volume beside claims, and not its mount": {
 			object: workload("StatefulSet", claims, "volumes: [{name: v, hostPath: {}}], containers: [{name: web, image: web, volumeMounts: [{name: v, mountPath: /v}]}]"),
@@ -207,6 +212,10 @@ func TestReleasesAndTemplates(t *testing.T) {
 		"a name that leaves no room for the hash": {
 			object: strings.Replace(workload("StatefulSet", "", oneContainer), "name: web", "name: "+strings.Repeat("a", 60), 1), accepted: true,
 			want: []string{"error invalid-value metadata.name"},
+		},
+		"an old server drops a claim's source": {
+			object:  workload("StatefulSet", "volumeClaimTemplates: [{metadata: {name: a}, spec: {dataSource: {kind: Dump, name: d}, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}], ", oneContainer),
+			version: 29, want: []string{"warning refused-after-upgrade spec.volumeClaimTemplates[0].spec.dataSource.kind"},
 		},
 		"lax before":     {object: policy, want: []string{"warning refused-after-upgrade spec.egress[0].to[0].ipBlock.cidr"}},
 		"strict later":   {object: policy, version: 36, want: []string{"error invalid-value spec.egress[0].to[0].ipBlock.cidr"}},

@@ -89,6 +89,11 @@ func ownedFields(set map[string]any) any {
 			if item, ok := ownedFields(below).(map[string]any); ok && json.Unmarshal([]byte(key), &item) == nil {
 				items = append(items, item)
 			}
+		} else if text, ok := strings.CutPrefix(name, "v:"); ok {
+			var item any
+			if json.Unmarshal([]byte(text), &item) == nil {
+				items = append(items, item)
+			}
 		}
 	}
 	if items != nil {
@@ -183,7 +188,7 @@ func mergeValue(previous, sent, current any, expected *shape) any {
 		current, _ := current.(map[string]any)
 		return mergeFields(previous, sent, current, expected)
 	case []any:
-		if expected != nil && len(expected.listKeys) > 0 {
+		if expected != nil && (len(expected.listKeys) > 0 || expected.isSet) {
 			previous, _ := previous.([]any)
 			current, _ := current.([]any)
 			return mergeItems(previous, sent, current, expected)

@@ -139,8 +139,8 @@ func (t *trial) follow(path manifest.Path, step string) (manifest.Path, bool) {
 	} else if child != nil || value.Get(step).Exists() {
 		return path.Child(step), true
 	}
-	if at == nil {
-		return nil, false
+	if at == nil || at.form == anyForm {
+		return path.Child(step), value.Map() != nil
 	}
 	for name := range at.fields {
 		if strings.EqualFold(name, step) || strings.EqualFold(name, step+"s") || strings.EqualFold(name+"s", step) {

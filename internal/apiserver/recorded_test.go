@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/util/json"
@@ -113,5 +114,15 @@ func BenchmarkJudge(b *testing.B) {
 	b.ReportAllocs()
 	for i := 0; b.Loop(); i++ {
 		server.Judge(requests[i%len(requests)])
+	}
+}
+
+func TestLinkedReleaseIsThatOfTheModule(t *testing.T) {
+	module, err := os.ReadFile("../../go.mod")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "k8s.io/kubernetes v" + schemas.Version(linkedRelease).String() + "."; !strings.Contains(string(module), want) {
+		t.Errorf("go.mod does not require %sx: see docs/agreement.md", want)
 	}
 }

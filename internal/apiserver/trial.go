@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/apiserver/pkg/storage/names"
@@ -87,6 +89,9 @@ func (t *trial) validate(content map[string]any) {
 	}
 	t.checkExpressions(content)
 	errs := t.createErrors(object)
+	if len(errs) > 0 {
+		t.blindNewFields(content)
+	}
 	if planned := t.planUpdate(); planned != nil {
 		t.validateUpdate(planned, errs)
 		object = planned.object
@@ -133,9 +138,23 @@ func (t *trial) identify(object runtime.Object) {
 	accessor.SetManagedFields(nil)
 	accessor.SetCreationTimestamp(metav1.NewTime(time.Unix(1, 0).UTC()))
 	accessor.SetNamespace(t.namespace())
+	dropRepeatedOwners(accessor)
 	if prefix := accessor.GetGenerateName(); accessor.GetName() == "" && prefix != "" {
 		accessor.SetName(prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx")
 	}
+}
+
+func dropRepeatedOwners(object metav1.Object) {
+	owners := object.GetOwnerReferences()
+	if len(owners) < 2 {
+		return
+	}
+	byUID := map[types.UID]metav1.OwnerReference{}
+	object.SetOwnerReferences(slices.DeleteFunc(owners, func(owner metav1.OwnerReference) bool {
+		earlier, seen := byUID[owner.UID]
+		byUID[owner.UID] = owner
+		return seen && reflect.DeepEqual(earlier, owner)
+	}))
 }
 
 func (t *trial) namespace() string {

@@ -78,6 +78,7 @@ func keepIdentity(object, old runtime.Object) {
 	to.SetDeletionTimestamp(from.GetDeletionTimestamp())
 	to.SetDeletionGracePeriodSeconds(from.GetDeletionGracePeriodSeconds())
 	to.SetManagedFields(nil)
+	dropRepeatedOwners(to)
 }
 
 // readmit gives a pod back the tolerations that admission adds on every write.

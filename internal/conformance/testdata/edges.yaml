@@ -306,3 +306,5 @@
 {apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: costly.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Edge, plural: costly}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {spec: {type: array, items: {type: string}, x-kubernetes-validations: [{rule: "self.all(a, a.contains('x'))"}]}}}}}]}}
 ---
 {apiVersion: v1, kind: ReplicationController, metadata: {name: prefixed, generateName: Bad_}, spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: app}]}}}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: owned-twice, ownerReferences: [{apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}, {apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}]}}
