@@ -1,0 +1,246 @@
+package fix
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/fix/edit"
+	"github.com/slipway-lint/slipway/internal/fix/migrate"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/schemas"
+)
+
+var apiVersionField = manifest.NewPath("apiVersion")
+
+// move is the migration of one written object, while it is planned.
+type move struct {
+	*fix
+	migrate.Migration
+	tree *tree
+	// copies are the objects that are built from it, whether or not they have the finding.
+	copies []identity
+	// mentions are the places in patches and selectors that change with it.
+	mentions []spot
+}
+
+// planMigrations returns the fixes that move objects to another API version.
+func (m *mender) planMigrations(t *tree, findings []finding.Finding) []*fix {
+	var planned []*move
+	moves := m.gatherMoves(t, findings)
+	if len(moves) == 0 {
+		return nil
+	}
+	scalers := findScalers(t.objects())
+	for _, mv := range moves {
+		if err := mv.plan(scalers); err != nil {
+			m.decline(mv.findings, err.Error())
+		} else {
+			planned = append(planned, mv)
+		}
+	}
+	return join(planned)
+}
+
+func (m *mender) gatherMoves(t *tree, findings []finding.Finding) []*move {
+	var moves []*move
+	bySpot, kinds := map[spot]*move{}, map[schema.GroupVersionKind]bool{}
+	for _, f := range findings {
+		if f.Repair.Kind != finding.MigrateAPI {
+			continue
+		}
+		at, err := t.spotOf(f.Object.Locate(apiVersionField))
+		if err != nil {
+			m.decline([]finding.Finding{f}, err.Error())
+			continue
+		}
+		to := schema.FromAPIVersionAndKind(f.Repair.Text, f.Object.Kind())
+		if bySpot[at] == nil {
+			bySpot[at] = &move{fix: newFix(nil), tree: t, Migration: migrate.Migration{From: f.Object.GVK(), To: to}}
+			moves, kinds[f.Object.GVK()] = append(moves, bySpot[at]), true
+		}
+		// Of the versions that several targets ask for, the earliest is the likeliest to suit all.
+		if schemas.Follows(bySpot[at].To, to) {
+			bySpot[at].To = to
+		}
+		bySpot[at].findings = append(bySpot[at].findings, f)
+	}
+	if len(moves) == 0 {
+		return nil
+	}
+	for _, id := range t.objects().order {
+		if object := t.objects().objects[id]; kinds[object.GVK()] {
+			if at, err := t.spotOf(object.Locate(apiVersionField)); err == nil && bySpot[at] != nil {
+				bySpot[at].copies, bySpot[at].Built = append(bySpot[at].copies, id), append(bySpot[at].Built, object.Root())
+			}
+		}
+	}
+	return moves
+}
+
+func (t *tree) spotOf(place manifest.Place) (spot, error) {
+	in, err := t.open(place)
+	return spot{in, place.Key.Line, place.Key.Column}, err
+}
+
+func (mv *move) plan(scalers map[identity][]identity) error {
+	if err := mv.editObject(); err != nil {
+		return err
+	}
+	for _, id := range mv.copies {
+		object := mv.tree.objects().objects[id]
+		steps, err := mv.OfObject(object.Root())
+		if err != nil {
+			return err
+		}
+		mv.touched[id] = steps.Changes
+		if steps.Caveat != "" {
+			mv.caveats = []Remark{{mv.findings[0].At, mv.findings[0].Rule, fmt.Sprintf("%s: %s", id, steps.Caveat)}}
+		}
+		for _, mention := range mentionsOf(object) {
+			if err := mv.editMention(mention); err != nil {
+				return fmt.Errorf("%s must change with it, but %w", mention.Place.Key, err)
+			}
+		}
+		for _, scaler := range scalers[id] {
+			if err := mv.retarget(scaler); err != nil {
+				return fmt.Errorf("%s must change with it, but %w", scaler, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (mv *move) editObject() error {
+	in, entry, err := mv.tree.entryAt(mv.findings[0].Object.Locate(apiVersionField), "apiVersion")
+	if err != nil {
+		return err
+	}
+	if entry.Uses(false) > 1 {
+		return errors.New("an anchor shares its apiVersion with another object")
+	}
+	if mv.Written, err = entry.Holder().Data(); err != nil {
+		return err
+	}
+	steps, err := mv.OfObject(mv.Written)
+	if err != nil {
+		return err
+	}
+	return mv.edit(in, entry.Holder(), steps.Changes...)
+}
+
+func (mv *move) edit(in *file, top edit.Entry, changes ...edit.Change) error {
+	splices, err := top.Splices(changes...)
+	mv.splices[in] = append(mv.splices[in], splices...)
+	return err
+}
+
+func mentionsOf(object *manifest.Object) []kustomize.VersionMention {
+	for origin := object.Origin; ; {
+		switch o := origin.(type) {
+		case kustomize.VersionMentioner:
+			return o.VersionMentions()
+		case interface{ Unwrap() manifest.Origin }:
+			origin = o.Unwrap()
+		default:
+			return nil
+		}
+	}
+}
+
+func (mv *move) editMention(mention kustomize.VersionMention) error {
+	text := map[string]string{"group": mv.To.Group, "version": mv.To.Version}[mention.Field]
+	if text == mention.Text {
+		return nil
+	}
+	in, entry, err := mv.tree.entryAt(mention.Place, mention.Field)
+	if err != nil {
+		return err
+	}
+	mv.mentions = append(mv.mentions, spot{in, mention.Place.Key.Line, mention.Place.Key.Column})
+	holder, err := entry.Holder().Data()
+	if err != nil {
+		return err
+	}
+	if mention.Field != "apiVersion" || !holder.Get("apiVersion").Exists() {
+		if mention.Field == "apiVersion" {
+			text = mv.To.GroupVersion().String()
+		}
+		return mv.edit(in, entry, edit.Set{Text: text})
+	}
+	steps, err := mv.OfPatch(holder)
+	if err != nil {
+		return err
+	}
+	return mv.edit(in, entry.Holder(), steps.Changes...)
+}
+
+// targetRef returns the field in which an autoscaler, built in or not, names what it scales.
+func targetRef(object *manifest.Object) manifest.Value {
+	if ref := object.Get("spec", "scaleTargetRef"); ref.Exists() {
+		return ref
+	}
+	return object.Get("spec", "targetRef")
+}
+
+// findScalers returns the autoscalers of each object that has any.
+func findScalers(c *census) map[identity][]identity {
+	scalers := map[identity][]identity{}
+	for _, id := range c.order {
+		if ref := targetRef(c.objects[id]); ref.Exists() {
+			scaled := identity{bundle: id.bundle, kind: ref.Get("kind").Text(), namespace: id.namespace, name: ref.Get("name").Text()}
+			scalers[scaled] = append(scalers[scaled], id)
+		}
+	}
+	return scalers
+}
+
+func (mv *move) retarget(id identity) error {
+	scaler := mv.tree.objects().objects[id]
+	named := targetRef(scaler).Get("apiVersion")
+	if !schemas.Follows(mv.To, schema.FromAPIVersionAndKind(named.Text(), mv.To.Kind)) {
+		return nil
+	}
+	in, entry, err := mv.tree.entryAt(scaler.Locate(named.Path()), "apiVersion")
+	if err != nil {
+		return err
+	}
+	text := mv.To.GroupVersion().String()
+	mv.touched[id] = append(mv.touched[id], edit.Set{Path: named.Path(), Text: text})
+	return mv.edit(in, entry, edit.Set{Text: text})
+}
+
+// join makes one fix of the moves that share a mention, as one `target` can select several objects.
+func join(moves []*move) []*fix {
+	owners, absorbedBy := map[spot]*fix{}, map[*fix]*fix{}
+	var fixes []*fix
+	for _, mv := range moves {
+		for _, at := range mv.mentions {
+			owner := owners[at]
+			for absorbedBy[owner] != nil {
+				owner = absorbedBy[owner]
+			}
+			if owner != nil && owner != mv.fix {
+				mv.absorb(owner)
+				absorbedBy[owner] = mv.fix
+			}
+			owners[at] = mv.fix
+		}
+		fixes = append(fixes, mv.fix)
+	}
+	return slices.DeleteFunc(fixes, func(f *fix) bool { return absorbedBy[f] != nil })
+}
+
+func (f *fix) absorb(other *fix) {
+	f.faults += other.faults
+	f.findings, f.caveats = append(other.findings, f.findings...), append(other.caveats, f.caveats...)
+	maps.Copy(f.touched, other.touched)
+	for in, splices := range other.splices {
+		f.splices[in] = append(splices, f.splices[in]...)
+	}
+}

@@ -1,0 +1,191 @@
+package fix
+
+import (
+	"bytes"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/fix/edit"
+	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/vendored"
+	"github.com/slipway-lint/slipway/internal/workdir"
+)
+
+var (
+	errComputed  = errors.New("the field is not written as plain text, but comes of a template, an instruction or an encrypted file")
+	errStream    = errors.New("it was not read from a file")
+	errVendored  = errors.New("the file is vendored")
+	errTemplate  = errors.New("the file is a Helm template")
+	errEncrypted = errors.New("the file is encrypted")
+	errEncoding  = errors.New("the file's encoding cannot be kept")
+)
+
+// workspace knows files by their real paths, since links can give one file several names.
+type workspace struct {
+	here    workdir.Dir
+	streams map[string][]byte
+	// names returns the names under which the bundles read each file.
+	names func() map[string][]string
+	// original holds each file as it was first read.
+	original map[string][]byte
+}
+
+func newWorkspace(linter *lint.Linter, loaded *bundle.Tree) *workspace {
+	w := &workspace{here: linter.Settings.Here, streams: linter.Overlay, original: map[string][]byte{}}
+	w.names = sync.OnceValue(func() map[string][]string {
+		read, names := map[string]bool{}, map[string][]string{}
+		for _, b := range loaded.Bundles {
+			for _, name := range b.Inputs {
+				read[name] = true
+			}
+		}
+		for name := range read {
+			path := w.pathOf(name)
+			names[path] = append(names[path], name)
+		}
+		return names
+	})
+	return w
+}
+
+func (w *workspace) pathOf(name string) string { return workdir.Real(w.here.Abs(name)) }
+
+func (w *workspace) overlay(edited map[string][]byte) map[string][]byte {
+	overlay := map[string][]byte{}
+	for path, data := range edited {
+		overlay[w.here.Rel(path)] = data
+		for _, name := range w.names()[path] {
+			overlay[name] = data
+		}
+	}
+	return overlay
+}
+
+func (w *workspace) changedFiles(t *tree) []File {
+	var files []File
+	for _, path := range slices.Sorted(maps.Keys(t.edited)) {
+		if !bytes.Equal(w.original[path], t.edited[path]) {
+			files = append(files, File{Path: path, Before: w.original[path], After: t.edited[path]})
+		}
+	}
+	return files
+}
+
+// tree is the input with some files edited, and what a lint made of it.
+type tree struct {
+	*lint.Result
+	*workspace
+	// edited holds the new bytes of files by path.
+	edited map[string][]byte
+	// files holds those that were opened, by name and by path.
+	files   map[string]*file
+	objects func() *census
+}
+
+func (w *workspace) newTree(result *lint.Result, edited map[string][]byte) *tree {
+	return &tree{
+		Result: result, workspace: w, edited: edited, files: map[string]*file{},
+		objects: sync.OnceValue(func() *census { return newCensus(result.Tree) }),
+	}
+}
+
+// file is one that may be edited, unless refusal says why not.
+type file struct {
+	*edit.File
+	path     string
+	encoding source.Encoding
+	refusal  error
+}
+
+func byPath(a, b *file) int { return strings.Compare(a.path, b.path) }
+
+// open returns the file at a place, if the place may be edited.
+func (t *tree) open(place manifest.Place) (*file, error) {
+	name := place.Key.File
+	if _, piped := t.streams[name]; piped {
+		return nil, errStream
+	}
+	if !place.Literal || !place.Exact {
+		return nil, errComputed
+	}
+	if t.files[name] == nil {
+		path := t.pathOf(name)
+		if t.files[path] == nil {
+			t.files[path] = &file{path: path}
+			t.files[path].refusal = t.read(t.files[path], name)
+		}
+		t.files[name] = t.files[path]
+	}
+	return t.files[name], t.files[name].refusal
+}
+
+func (t *tree) read(f *file, name string) error {
+	data, err := t.Tree.Sources.Read(name)
+	if err != nil {
+		return err
+	}
+	if t.original[f.path] == nil {
+		t.original[f.path] = data
+	}
+	text, encoding := source.Decode(data)
+	f.File, f.encoding = edit.NewFile(text), encoding
+	switch {
+	case strings.Contains(filepath.ToSlash(f.path), "/"+vendored.Dir+"/"):
+		return errVendored
+	case isTemplate(f.path):
+		return errTemplate
+	case f.IsEncrypted():
+		return errEncrypted
+	case !bytes.Equal(encode(text, encoding), data):
+		return errEncoding
+	}
+	return nil
+}
+
+// isTemplate also knows a chart's template that a kustomization takes for a plain file.
+func isTemplate(path string) bool {
+	for dir := range workdir.Upward(filepath.Dir(path)) {
+		if filepath.Base(dir) == "templates" && workdir.Exists(filepath.Join(filepath.Dir(dir), "Chart.yaml")) {
+			return true
+		}
+	}
+	return false
+}
+
+// entryAt returns the field whose key is at a place.
+func (t *tree) entryAt(place manifest.Place, key string) (*file, edit.Entry, error) {
+	in, err := t.open(place)
+	if err != nil {
+		return nil, edit.Entry{}, err
+	}
+	entry, err := in.KeyAt(place.Key.Line, place.Key.Column)
+	if err == nil && !strings.EqualFold(entry.Key(), key) {
+		err = errComputed
+	}
+	return in, entry, err
+}
+
+func encode(text string, encoding source.Encoding) []byte {
+	order := unicode.LittleEndian
+	switch encoding {
+	case source.UTF8:
+		return []byte(text)
+	case source.UTF8WithBOM:
+		return []byte("\xef\xbb\xbf" + text)
+	case source.UTF16BE:
+		order = unicode.BigEndian
+	case source.UTF16LE:
+	}
+	// The text was decoded from UTF-16, so it has a spelling in it.
+	data, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().Bytes([]byte(text))
+	return data
+}
