@@ -70,8 +70,12 @@ func TestNestingUpToTheLimitIsRead(t *testing.T) {
 
 func TestManyWarningsHideNoError(t *testing.T) {
 	text := strings.Repeat(configMap+"kind: Secret\n---\n", maxProblems+5) + "a: b: c\n"
-	if problems := Read("app.yaml", []byte(text), Kubectl).Problems; len(problems) != maxProblems+1 || !problems[maxProblems].Refused {
-		t.Errorf("got %d problems", len(problems))
+	problems := Read("app.yaml", []byte(text), Kubectl).Problems
+	if len(problems) != maxProblems+2 {
+		t.Fatalf("got %d problems", len(problems))
+	}
+	if cut, last := problems[maxProblems], problems[maxProblems+1]; cut.Rule != RuleLimitExceeded || cut.Refused || last.Rule != RuleSyntax {
+		t.Errorf("want a warning that more follow, and then the error; got %+v and %+v", cut, last)
 	}
 }
 

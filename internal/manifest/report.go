@@ -7,13 +7,21 @@ import (
 )
 
 func (r *reader) report(problem Problem) {
-	count := &r.warnings
+	count, kind := &r.warnings, "warnings"
 	if problem.Refused {
-		count = &r.errors
+		count, kind = &r.errors, "errors"
 	}
-	if *count++; *count <= maxProblems || problem.Rule == RuleLimitExceeded {
-		r.problems = append(r.problems, problem)
+	if problem.Rule != RuleLimitExceeded {
+		if *count++; *count > maxProblems+1 {
+			return
+		} else if *count > maxProblems {
+			problem = Problem{
+				Rule: RuleLimitExceeded, Refused: problem.Refused, At: problem.At, Remedy: "Mend those above, and run again.",
+				Message: fmt.Sprintf("the file's text is past the limit of %d %s, so those from here on are not listed", maxProblems, kind),
+			}
+		}
 	}
+	r.problems = append(r.problems, problem)
 }
 
 // stop reports a problem after which the applier reads no more of the file.
