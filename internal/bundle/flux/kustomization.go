@@ -42,7 +42,8 @@ func (r reader) kustomization() *declared.Declaration {
 		source = declared.Source{}
 	}
 	source.SkipsMissingComponents = r.spec.Get("ignoreMissingComponents").Bool()
-	source.Overlay = declared.OverlayOf(r.object, r.spec, map[string]string{
+	patched := withOldPatches(r.object)
+	source.Overlay = declared.OverlayOf(patched, patched.Get("spec"), map[string]string{
 		"namespace": "targetNamespace", "namePrefix": "namePrefix", "nameSuffix": "nameSuffix",
 		"patches": "patches", "images": "images", "components": "components",
 	})
