@@ -63,7 +63,7 @@ func (l *loader) noteRoot(u *unit) {
 func (l *loader) newBundle(at string, units ...*unit) *Bundle {
 	settings, first := l.SettingsFor(at), units[0]
 	b := &Bundle{
-		Name: at, Path: at, Stage: first.place.stage, Release: first.release,
+		Name: at, Path: at, Stage: first.place.stage, Release: first.release, IsSample: l.isSample(first.place, at),
 		Applier:   cmp.Or(settings.Applier, Kubectl),
 		Namespace: cmp.Or(settings.Namespace, defaultNamespace), NamespaceGuessed: settings.Namespace == "",
 	}

@@ -41,6 +41,8 @@ type Bundle struct {
 	// ApplierGuessed is true for a bundle that was found in a survey of a whole project, where
 	// nothing says how it is applied, and kubectl's client-side apply stands in.
 	ApplierGuessed bool
+	// IsSample is true for a bundle that was found among examples or tests, and not asked for.
+	IsSample bool
 	// Namespace takes the objects that name none.
 	Namespace string
 	// NamespaceEnforced is true when kubectl is given the namespace, and so refuses any other.

@@ -18,9 +18,11 @@ const (
 	// MaxObjects is how many objects are rendered before the remaining inputs are refused.
 	MaxObjects = 200_000
 	// MaxDeclared is how many bundles Flux and Argo CD objects may declare.
-	MaxDeclared = 10_000
+	MaxDeclared = 5000
 	// MaxNesting is how many levels of declarations may declare others.
 	MaxNesting = 20
+	// maxOversized is how many inputs are refused alone, since each is rendered in vain.
+	maxOversized = 3
 )
 
 type limits struct{ objects, declared, nesting int }
@@ -43,7 +45,7 @@ type job struct {
 }
 
 // runJobs renders side by side. Once the objects pass their limit the later jobs are refused, and
-// which ones depends only on their order.
+// which ones depends only on their order. A job that is larger than all before it is refused alone.
 func (l *loader) runJobs(ctx context.Context, jobs []job) {
 	var rendered atomic.Int64
 	rendered.Store(int64(l.objects))
@@ -63,11 +65,20 @@ func (l *loader) runJobs(ctx context.Context, jobs []job) {
 		if !ran[i] {
 			j.run()
 		}
-		if l.objects += len(j.result.Objects); l.objects > l.limits.objects {
-			message := fmt.Sprintf("the input passes the limit of %d objects here, so this and what follows it is not checked", l.limits.objects)
-			*j.result = render.Result{Incomplete: true, Inputs: j.result.Inputs, Findings: []finding.Finding{limitExceeded(message, j.at())}}
-		}
+		l.count(j)
 	}
+}
+
+func (l *loader) count(j job) {
+	before, lost := l.objects, "this and what follows it"
+	if l.objects += len(j.result.Objects); l.objects <= l.limits.objects {
+		return
+	}
+	if len(j.result.Objects) > before && l.oversized < maxOversized {
+		l.objects, l.oversized, lost = before, l.oversized+1, "this"
+	}
+	message := fmt.Sprintf("the input passes the limit of %d objects here, so %s is not checked", l.limits.objects, lost)
+	*j.result = render.Result{Incomplete: true, Inputs: j.result.Inputs, Findings: []finding.Finding{limitExceeded(message, j.at())}}
 }
 
 // progress counts the kustomizations, charts and declared bundles, which are what takes time.

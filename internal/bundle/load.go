@@ -61,11 +61,13 @@ type loader struct {
 	builder  *kustomize.Builder
 	charts   *helm.Renderer
 
-	places   []*place
-	catalog  catalog
-	roles    map[string]File
-	objects  int
-	progress progress
+	places  []*place
+	catalog catalog
+	roles   map[string]File
+	objects int
+	// oversized counts the inputs that were refused alone for their objects.
+	oversized int
+	progress  progress
 	// substitutes says of a repository whether Flux fills in variables anywhere in it.
 	substitutes map[string]bool
 }

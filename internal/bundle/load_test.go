@@ -152,7 +152,7 @@ func (s sample) describe(tree *Tree) string {
 
 func traits(b *Bundle) []string {
 	flags := map[string]bool{
-		"guessed": b.ApplierGuessed, "enforced": b.NamespaceEnforced, "creates namespace": b.CreatesNamespace, "incomplete": b.Incomplete,
+		"guessed": b.ApplierGuessed, "sample": b.IsSample, "enforced": b.NamespaceEnforced, "creates namespace": b.CreatesNamespace, "incomplete": b.Incomplete,
 		"namespace " + b.Namespace: !b.NamespaceGuessed, fmt.Sprint("stage ", b.Stage): b.Stage > 0,
 	}
 	if b.Release != nil {
@@ -242,6 +242,7 @@ func TestLimits(t *testing.T) {
 		want   string
 	}{
 		{"objects", limits{objects: 1}, []string{"a.yaml", configMap("a"), "b.yaml", configMap("b"), "c.yaml", configMap("c")}, "b.yaml limit of 1 objects"},
+		{"one large file", limits{objects: 1}, []string{"a.yaml", configMap("a") + "---\n" + configMap("b"), "c.yaml", configMap("c")}, "a.yaml so this is not"},
 		{"declared", limits{objects: 99, declared: 1, nesting: 9}, chain, "c/ks.yaml limit of 1 declared bundles"},
 		{"nesting", limits{objects: 99, declared: 9, nesting: 2}, chain, "c/ks.yaml limit of 2 levels"},
 	} {

@@ -25,14 +25,6 @@ func identityOf(object *manifest.Object) identity {
 	return identity{group, object.Kind(), object.Namespace(), object.Name()}
 }
 
-// asideFolders hold what is not installed with the manifests around them.
-var asideFolders = []string{
-	"demo", "demos", "doc", "docs", "e2e", "example", "examples", "fixtures", "hack", "release", "releases",
-	"sample", "samples", "test", "tests", "third_party",
-}
-
-func isAsideFolder(base string) bool { return slices.Contains(asideFolders, base) }
-
 // splitter divides the loose files of one place into bundles.
 type splitter struct {
 	*loader
@@ -142,10 +134,6 @@ func (l *loader) below(dir, name string) string {
 		return name
 	}
 	return walk.Below(l.names.Absolute(dir), l.names.Absolute(name))
-}
-
-func (s *splitter) isInsideNamedRoot(dir string) bool {
-	return slices.ContainsFunc(s.Roots, func(root string) bool { return s.names.Contains(root, dir) })
 }
 
 // setAlternativesApart returns the files of one folder, less those that repeat the others: a

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/source"
@@ -36,7 +37,7 @@ func (p *place) top() string { return cmp.Or(p.repository, p.dir) }
 // pointsAt reports whether the user must have meant a file or folder to be applied as it is. Deep
 // in a project, it may as well be a template or a fragment that some script completes.
 func (p *place) pointsAt(name string) bool {
-	return !p.isProject || name == p.name || path.Dir(name) == p.dir
+	return !p.isProject || name == p.name || path.Dir(name) == p.dir && !strings.HasPrefix(path.Base(name), ".")
 }
 
 // open looks at the paths, settles what may be read, and lists the files.
@@ -162,15 +163,13 @@ func (l *loader) reasonToSkip(name string, isDir bool) string {
 	if l.excludes(name) {
 		return "the settings exclude it"
 	}
-	if !isDir || slices.ContainsFunc(l.Roots, func(root string) bool { return l.names.Contains(name, root) }) {
-		return ""
-	}
-	switch path.Base(name) {
+	switch {
+	case isDir && slices.ContainsFunc(l.Roots, func(root string) bool { return l.names.Contains(name, root) }):
 	// The vendored store is a folder called vendor too.
-	case "vendor", "node_modules", ".terraform", ".venv":
+	case isDir && slices.Contains([]string{"vendor", "node_modules", ".terraform", ".venv"}, path.Base(name)):
 		return "it holds the files of other projects"
-	case "testdata":
-		return "it holds the inputs of tests, which may be broken on purpose"
+	case isTestInput(name, isDir):
+		return "it is the input of a test, which may be broken on purpose"
 	}
 	return ""
 }

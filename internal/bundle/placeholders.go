@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/slipway-lint/slipway/internal/bundle/render"
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
@@ -12,9 +11,12 @@ import (
 
 // excuseUnit leaves unjudged what is plainly to be filled in before the unit is applied.
 func (l *loader) excuseUnit(ctx context.Context, u *unit) {
+	if u.recipe != nil {
+		l.excuseRecipe(u)
+	}
 	switch {
 	case u.release != nil:
-	case u.place.isProject && slices.ContainsFunc(strings.Split(l.below(u.place.name, u.name), "/"), isAsideFolder):
+	case u.place.isProject && len(l.asidesOver(u.place, u.name)) > 0:
 		u.Edit(render.WithBlanksUnknown)
 	case u.hasPlaceholders:
 		l.excusePlaceholders(ctx, u.place, &u.Result, !u.place.pointsAt(u.name) || l.SettingsFor(u.name).Applier == Flux)

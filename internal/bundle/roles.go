@@ -104,6 +104,8 @@ func disguise(name string, data []byte, file *manifest.File, meant bool) (role, 
 		return "", ""
 	case hasTemplateActions(data) && (isBroken || slices.ContainsFunc(file.Objects, hasTemplatedName)):
 		return roleTemplate, "it holds template actions"
+	case hasMarkers(data, isBroken):
+		return roleTemplate, "it holds markers for a script to replace"
 	case isNamedAsPatch(name) && len(file.Objects) <= 1:
 		return rolePart, "its name says that it is a patch"
 	}
@@ -112,6 +114,8 @@ func disguise(name string, data []byte, file *manifest.File, meant bool) (role, 
 
 var (
 	yttAnnotation = regexp.MustCompile(`(?m)^\s*#@(overlay/|data/|schema/|yaml/|library/| (load\(|def |if[ /]|for[ /]))|[:-] +#@ `)
+	atMarker      = regexp.MustCompile(`: @+[A-Z][A-Z0-9_]+@`)
+	hashMarker    = regexp.MustCompile(`name: ##[A-Z][A-Z0-9_]+##`)
 	patchName     = regexp.MustCompile(`(^|/)patch(es)?/|(^|[/._-])patch\.\w+$|(^|/)patch[._-][^/]*$`)
 )
 
@@ -125,6 +129,11 @@ func hasTemplateActions(data []byte) bool {
 	return slices.ContainsFunc([]string{"{{", "{%", "<%", "%{ "}, func(mark string) bool { return bytes.Contains(data, []byte(mark)) })
 }
 
+// hasMarkers finds @NAME@, which no YAML value may begin with, and ##NAME##, which leaves a name empty.
+func hasMarkers(data []byte, isBroken bool) bool {
+	return isBroken && atMarker.Match(data) || bytes.Contains(data, []byte(": ##")) && hashMarker.Match(data)
+}
+
 // hasTemplatedName tells a template whose actions are all quoted from an alerting rule or a
 // dashboard, where braces are data.
 func hasTemplatedName(object *manifest.Object) bool {
@@ -136,6 +145,7 @@ var toolGroups = []string{
 	"backstage.io", "config.kubeflow.org", "config.kubernetes.io", "ctlptl.dev",
 	"deploy.cloud.google.com", "eksctl.io", "k0s.k0sproject.io", "k0sctl.k0sproject.io", "k3d.io", "kapp.k14s.io",
 	"kbld.k14s.io", "kfdef.apps.kubeflow.org", "kind.sigs.k8s.io", "kind.x-k8s.io", "kops.k8s.io", "kpt.dev",
+	"krew.googlecontainertools.github.com",
 	"kubeadm.k8s.io", "kubeone.k8c.io", "kuttl.dev", "chainsaw.kyverno.io", "cli.kyverno.io", "scaffolder.backstage.io",
 	"scorecard.operatorframework.io", "skaffold", "vendir.k14s.io", "imgpkg.carvel.dev", "audit.k8s.io", "viaduct.ai",
 }

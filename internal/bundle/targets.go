@@ -47,6 +47,11 @@ func (r *repositories) resolve(ctx context.Context, p *place, object *manifest.O
 			t.known.Inputs = append(t.known.Inputs, t.dir)
 			t.note(object, r.notFound(p, object, source))
 		}
+		if found && !r.files.Allows(t.dir) {
+			outside := skipped(object, source.Field, "its path leads outside the repository")
+			outside.Severity, found = finding.Warning, false
+			t.note(object, outside)
+		}
 		found = found && !r.excludesAny(t.dir, top)
 	case source.Obstacle != "":
 		t.note(object, skipped(object, source.Field, source.Obstacle))

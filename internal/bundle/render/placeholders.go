@@ -11,28 +11,36 @@ import (
 var (
 	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`) })
 	blank    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{|\$\$|\$[A-Z_]{3}|\{\{|__[A-Z][A-Z0-9_]*__|<[A-Za-z][^<>]*>|(REPLACE|CHANGE)_?ME|YOUR_[A-Z]`)
+		return regexp.MustCompile(`\$\{|\$\$|\$[A-Z_]{3}|\{\{|__[A-Z][A-Z0-9_]*__|<[A-Za-z][^<>]*>|(REPLACE|CHANGE)_?ME|YOUR_[A-Z]|^\.\.\.`)
 	})
+	// Such a word is a fine name for a variable or a key, but never for an object.
+	shouted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]{2}_[A-Z]{2}|^[A-Z]{4,}$`) })
 )
 
 // WithPlaceholdersUnknown returns the object with each field that holds a ${VARIABLE} left unjudged.
 func WithPlaceholdersUnknown(object *manifest.Object) *manifest.Object {
-	return withUnknown(object, func(text string) bool { return strings.Contains(text, "${") && variable().MatchString(text) })
+	return withUnknown(object, func(_ manifest.Path, text string) bool {
+		return strings.Contains(text, "${") && variable().MatchString(text)
+	})
 }
 
 // WithBlanksUnknown returns the object with each field left unjudged that holds a blank for a
 // person or a script to fill in, in any of the usual spellings.
 func WithBlanksUnknown(object *manifest.Object) *manifest.Object {
-	return withUnknown(object, func(text string) bool { return strings.ContainsAny(text, "${_<E") && blank().MatchString(text) })
+	return withUnknown(object, func(at manifest.Path, text string) bool {
+		isIdentity := len(at) == 2 && at[0].Key == "metadata"
+		return isIdentity && shouted().MatchString(text) ||
+			(strings.ContainsAny(text, "${_<E") || strings.HasPrefix(text, ".")) && blank().MatchString(text)
+	})
 }
 
-func withUnknown(object *manifest.Object, isUnknown func(string) bool) *manifest.Object {
+func withUnknown(object *manifest.Object, isUnknown func(manifest.Path, string) bool) *manifest.Object {
 	if object.Kind() == "CustomResourceDefinition" {
 		return object
 	}
-	return Rewrite(object, func(_ manifest.Path, text string, _ bool) (any, Change) {
+	return Rewrite(object, func(at manifest.Path, text string, _ bool) (any, Change) {
 		// Text of several lines is a script or a settings file, which no server looks into.
-		if !strings.Contains(text, "\n") && isUnknown(text) {
+		if !strings.Contains(text, "\n") && isUnknown(at, text) {
 			return nil, Unknown
 		}
 		return nil, Kept

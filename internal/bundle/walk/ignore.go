@@ -78,3 +78,15 @@ func (w *walker) rulesAbove(root string) rules {
 	}
 	return above
 }
+
+// Ignores reports whether the ignore files leave out a file, which need not exist.
+func Ignores(name string, options Options) bool {
+	w := &walker{Options: options}
+	var active rules
+	for _, dir := range slices.Backward(w.Names.Upward(name)[1:]) {
+		if w.Files.Allows(dir) {
+			active = w.rulesIn(dir, active)
+		}
+	}
+	return active.ignoring(w.segments(name), false) != ""
+}

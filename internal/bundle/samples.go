@@ -1,0 +1,98 @@
+package bundle
+
+import (
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/finding"
+)
+
+var (
+	// asideFolders hold what is not installed with the manifests around them.
+	asideFolders = []string{
+		"configsamples", "demo", "demos", "doc", "docs", "e2e", "example", "examples", "fixtures", "hack", "release", "releases",
+		"sample", "samples", "test", "tests", "third_party",
+	}
+	// installFolders are those among them whose manifests people do install as they stand.
+	installFolders = []string{"example", "release", "releases"}
+	// stageFolders are those that may as well be named for an environment.
+	stageFolders = []string{"demo", "e2e", "test"}
+
+	environmentHolders = []string{"clusters", "env", "environments", "envs", "overlays", "stages"}
+	environmentNames   = []string{"base", "dev", "development", "prod", "production", "qa", "stage", "staging"}
+
+	// testSpecs mark the folder of one test, whose other files are its inputs and expectations.
+	testSpecs = []string{"chainsaw-test.yaml", "kyverno-test.yaml"}
+	// assertionName is how kuttl and Chainsaw name the fragments that they compare with live objects.
+	assertionName = regexp.MustCompile(`^\d+-(assert|errors)([.-].*)?\.ya?ml$`)
+	testdataName  = regexp.MustCompile(`^_?testdata\d*$`)
+)
+
+func isAsideFolder(base string) bool { return slices.Contains(asideFolders, base) }
+
+// asidesOver returns the folders for examples, tests and the like that a name lies in, within a
+// project or the kustomization that was asked for.
+func (l *loader) asidesOver(p *place, name string) []string {
+	if !p.isDir() || !p.isProject && l.catalog.kustomization(p.dir) == nil || l.isInsideNamedRoot(name) {
+		return nil
+	}
+	var asides []string
+	dir := p.name
+	for base := range strings.SplitSeq(l.below(p.name, name), "/") {
+		if isAsideFolder(base) && !isEnvironment(dir, base) {
+			asides = append(asides, base)
+		}
+		dir = path.Join(dir, base)
+	}
+	return asides
+}
+
+func (l *loader) isSample(p *place, name string) bool {
+	return slices.ContainsFunc(l.asidesOver(p, name), func(base string) bool { return !slices.Contains(installFolders, base) })
+}
+
+// isEnvironment tells overlays/test, which is deployed, from a project's tests.
+func isEnvironment(parent, base string) bool {
+	return slices.Contains(stageFolders, base) && (slices.Contains(environmentHolders, path.Base(parent)) ||
+		!exists(path.Join(parent, "go.mod")) &&
+			slices.ContainsFunc(environmentNames, func(name string) bool { return isFolder(path.Join(parent, name)) }))
+}
+
+func (l *loader) isInsideNamedRoot(name string) bool {
+	return slices.ContainsFunc(l.Roots, func(root string) bool { return l.names.Contains(root, name) })
+}
+
+// isTestInput reports whether a file or folder belongs to a test, which may break it on purpose.
+func isTestInput(name string, isDir bool) bool {
+	base := path.Base(name)
+	if !isDir {
+		return strings.ContainsRune(base, '-') && assertionName.MatchString(base)
+	}
+	if testdataName.MatchString(base) || base == ".chainsaw-test" || base == ".kyverno-test" || base == "_step-templates" {
+		return true
+	}
+	// Elsewhere such a test lies beside the very policy that is deployed.
+	amongTests := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return part == "test" || part == "tests" || part == "e2e" })
+	return amongTests && !isEnvironment(path.Dir(name), base) && slices.ContainsFunc(testSpecs, func(spec string) bool {
+		_, err := os.Lstat(path.Join(name, spec))
+		return err == nil
+	})
+}
+
+// absences are the rules that say what a bundle needs around it.
+var absences = []string{"namespace-missing", "reference-missing", "unknown-kind", "webhook-backend"}
+
+// Temper lowers a finding on a sample, which is applied by hand to a cluster made ready for it.
+// What the server would refuse on any cluster stays an error.
+func (b *Bundle) Temper(f *finding.Finding) {
+	switch {
+	case !b.IsSample:
+	case f.Severity == finding.Warning:
+		f.Severity = finding.Note
+	case f.Severity == finding.Error && f.Subject != "" && slices.Contains(absences, f.Rule):
+		f.Severity = finding.Warning
+	}
+}
