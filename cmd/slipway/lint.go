@@ -18,6 +18,7 @@ var colorChoices = []string{"auto", "always", "never"}
 
 type lintOptions struct {
 	inputFlags
+	fixFlags
 	format, color string
 	outputs       []string
 }
@@ -42,12 +43,13 @@ func newLintCommand() *cobra.Command {
 	command.Flags().StringArrayVar(&options.outputs, "output", nil, "also write a report to a file, as `FORMAT=FILE` (may repeat)")
 	command.Flags().StringVar(&options.color, "color", "auto", "`WHEN` to colour text: auto, always, never")
 	offer(command, "color", colorChoices)
+	options.addFixing(command)
 	return command
 }
 
 func (o *lintOptions) run(command *cobra.Command, args []string) error {
 	outputs, err := parseOutputs(o.outputs, report.Formats())
-	if err := firstError(checkChoice("format", o.format, report.Formats()), checkChoice("color", o.color, colorChoices), err); err != nil {
+	if err := firstError(checkChoice("format", o.format, report.Formats()), checkChoice("color", o.color, colorChoices), o.checkFixing(command), err); err != nil {
 		return err
 	}
 	linter, err := o.linter(command, args)
@@ -64,6 +66,9 @@ func (o *lintOptions) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if result, err = o.mend(command, linter, result, o.format, outputs); err != nil {
+		return err
+	}
 	if err := o.write(command, result.Report, outputs); err != nil {
 		return err
 	}
@@ -77,6 +82,9 @@ func (o *lintOptions) write(command *cobra.Command, found *report.Report, output
 		errs = append(errs, saveWhole(command, output.file, func(w io.Writer) error {
 			return report.Write(w, output.format, found, report.Options{})
 		}))
+	}
+	if o.diff {
+		return firstError(errs...)
 	}
 	return firstError(append(errs, printWhole(command, func(w io.Writer) error {
 		return report.Write(w, o.format, found, report.Options{Color: wantsColor(o.color, command.OutOrStdout())})

@@ -9,7 +9,9 @@ import (
 	"testing"
 
 	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -190,14 +192,33 @@ func TestNoCacheWritesNothing(t *testing.T) {
 	}
 }
 
-func TestPanicInAnAnalyzerIsAnError(t *testing.T) {
-	enter(t, "-- app.yaml --\n"+configMap("a"))
+func TestFindingsThatReadTheSameAreOne(t *testing.T) {
+	enter(t, overlays(configMap("a")))
+	result, err := runAlone(t, func(pass *analyzers.Pass) error {
+		for _, run := range pass.Rehearsal.Runs {
+			found := finding.Finding{Rule: "own", Severity: finding.Warning, Message: "too large", Subject: run.Bundle.Name}
+			pass.Report(run, found.On(run.Steps[0].Object, manifest.NewPath("kind")))
+		}
+		return nil
+	})
+	if must(t, err); len(result.Report.Findings) != 1 || len(result.Report.Findings[0].Bundles) != 2 {
+		t.Errorf("got %+v", result.Report.Findings)
+	}
+}
+
+// runAlone lints the working directory with one analyzer, called "own".
+func runAlone(t *testing.T, analyze func(*analyzers.Pass) error) (*lint.Result, error) {
+	t.Helper()
 	linter, err := (&inputFlags{}).linter(newLintCommand(), nil)
 	must(t, err)
-	linter.Analyzers = []*analyzers.Analyzer{{Name: "broken", Run: func(*analyzers.Pass) error { panic("out of range") }}}
-	linter, err = lint.New(linter.Request)
-	must(t, err)
-	if _, err := linter.Run(t.Context()); err == nil || err.Error() != "the broken rules crashed, which is a bug in slipway: out of range" {
+	linter.Analyzers = []*analyzers.Analyzer{{Name: "own", Run: analyze}}
+	return linter.Run(t.Context())
+}
+
+func TestPanicInAnAnalyzerIsAnError(t *testing.T) {
+	enter(t, "-- app.yaml --\n"+configMap("a"))
+	_, err := runAlone(t, func(*analyzers.Pass) error { panic("out of range") })
+	if err == nil || err.Error() != "the own rules crashed, which is a bug in slipway: out of range" {
 		t.Errorf("got %v", err)
 	}
 }

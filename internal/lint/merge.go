@@ -17,11 +17,32 @@ const relatedShown = 3
 // merge makes one finding of each fault, however many bundles and objects show it, and sorts them.
 func merge(sorted []finding.Finding) []finding.Finding {
 	merged := mergeSubjects(mergeBundles(sorted))
+	slices.SortStableFunc(merged, compare)
+	merged = mergeRepeats(merged)
 	for i := range merged {
 		slices.Sort(merged[i].Bundles)
 		merged[i].Bundles = slices.Compact(merged[i].Bundles)
 	}
-	slices.SortStableFunc(merged, compare)
+	return merged
+}
+
+// mergeRepeats joins findings that read the same, though their subjects differ from bundle to bundle.
+func mergeRepeats(sorted []finding.Finding) []finding.Finding {
+	type wording struct {
+		site
+		message string
+	}
+	var merged []finding.Finding
+	indexes := map[wording]int{}
+	for _, f := range sorted {
+		key := wording{siteOf(f), f.Message}
+		key.subject = ""
+		if twin, ok := indexes[key]; ok {
+			merged[twin].Bundles = append(merged[twin].Bundles, f.Bundles...)
+		} else {
+			indexes[key], merged = len(merged), append(merged, f)
+		}
+	}
 	return merged
 }
 
@@ -65,6 +86,7 @@ func siteOf(f finding.Finding) site {
 	for i := range field {
 		field[i].Index = 0
 	}
+	f.At.EndColumn = 0
 	return site{rule: f.Rule, field: field.String(), subject: f.Subject, at: f.At}
 }
 
