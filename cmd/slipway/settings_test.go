@@ -50,6 +50,12 @@ func TestLevelsApplyBeforeFindingsMerge(t *testing.T) {
 	lintJSON(t, "--disable object").want(t)
 }
 
+func TestLevelsWinOverTheTemperingOfSamples(t *testing.T) {
+	enter(t, "-- app.yaml --\n"+configMap("a")+"-- examples/old/kustomization.yaml --\nresources: [old.yaml]\n-- examples/old/old.yaml --\n"+oldBudget("a"))
+	lintJSON(t, "--kube-version 1.21").want(t, "note api-deprecated examples/old/old.yaml:1")
+	lintJSON(t, "--kube-version 1.21 --severity api-deprecated=warning").want(t, "warning api-deprecated examples/old/old.yaml:1")
+}
+
 func TestRootsExcludesAndAssumptions(t *testing.T) {
 	enter(t, settingsFile+"roots: [base]\nexclude: [dev, '*.draft.yaml']\nassume: {namespaces: ['sh*']}\nformat: json\n"+
 		overlays(inNamespace("a", "shop"))+"-- a.draft.yaml --\n"+faulty("b"))
