@@ -26,7 +26,7 @@ func Diff(files []File, root, here workdir.Dir) (patch string, withheld []Remark
 			continue
 		}
 		d := &differ{lines: slices.Collect(strings.Lines(string(f.Before))), secret: edit.NewFile(text).SecretLines()}
-		shown, hidden := d.sift(d.changes(string(f.Before), string(f.After)))
+		shown, hidden := d.sift(d.changes(f, len(f.Before)-len(text)))
 		for _, c := range hidden {
 			at.Line = c.from + 1
 			withheld = append(withheld, Remark{At: at, Text: "it is at or beside what may be a Secret's values"})
@@ -69,24 +69,53 @@ type differ struct {
 	secret map[int]bool
 }
 
-func (d *differ) changes(before, after string) []lineChange {
+// changes compares only the stretches that were edited: on a long file, the library settles for a long diff.
+func (d *differ) changes(f File, bom int) []lineChange {
 	var changes []lineChange
-	line, offset := 0, 0
-	lineAt := func(target int) int {
-		for ; offset < target; line++ {
-			offset += len(d.lines[line])
+	marks := lineMarks(d.lines, f.rounds, bom)
+	marks = append(marks, mark{len(d.lines), len(f.After)})
+	for i, from := range marks[:len(marks)-1] {
+		lines := d.lines[from.line:marks[i+1].line]
+		before, after := strings.Join(lines, ""), string(f.After[from.offset:marks[i+1].offset])
+		if before == after {
+			continue
 		}
-		return line
-	}
-	for _, e := range udiff.Lines(before, after) {
-		c := lineChange{lineAt(e.Start), lineAt(e.End), slices.Collect(strings.Lines(e.New))}
-		if last := len(changes) - 1; last >= 0 && changes[last].to == c.from {
-			changes[last].to, changes[last].added = c.to, append(changes[last].added, c.added...)
-		} else {
-			changes = append(changes, c)
+		lineAt := func(offset int) int { return from.line + len(slices.Collect(strings.Lines(before[:offset]))) }
+		for _, e := range udiff.Lines(before, after) {
+			c := lineChange{lineAt(e.Start), lineAt(e.End), slices.Collect(strings.Lines(e.New))}
+			if last := len(changes) - 1; last >= 0 && changes[last].to == c.from {
+				changes[last].to, changes[last].added = c.to, append(changes[last].added, c.added...)
+			} else {
+				changes = append(changes, c)
+			}
 		}
 	}
 	return changes
+}
+
+// mark is the offset in the edited file at which a line of the original starts.
+type mark struct{ line, offset int }
+
+// lineMarks follows the start of each line through the edits, whose offsets leave out a byte order
+// mark. It drops those whose preceding line break is edited.
+func lineMarks(lines []string, rounds [][]edit.Splice, bom int) []mark {
+	marks := make([]mark, len(lines))
+	for i := 1; i < len(lines); i++ {
+		marks[i] = mark{i, marks[i-1].offset + len(lines[i-1])}
+	}
+	for _, splices := range rounds {
+		kept, shift, end := marks[:0], 0, -1
+		for _, m := range marks {
+			for ; len(splices) > 0 && splices[0].Start+bom < m.offset; splices = splices[1:] {
+				shift, end = shift+len(splices[0].Text)-(splices[0].End-splices[0].Start), splices[0].End+bom
+			}
+			if end < m.offset {
+				kept = append(kept, mark{m.line, m.offset + shift})
+			}
+		}
+		marks = kept
+	}
+	return marks
 }
 
 // sift hides a change if its own lines are secret, or the next one is, which git apply cannot do without.
@@ -145,9 +174,9 @@ func (d *differ) writeHunk(out *strings.Builder, changes []lineChange, shift int
 	return growth
 }
 
-func writeLines(out *strings.Builder, mark string, lines []string) {
+func writeLines(out *strings.Builder, sign string, lines []string) {
 	for _, line := range lines {
-		out.WriteString(mark + line)
+		out.WriteString(sign + line)
 		if !strings.HasSuffix(line, "\n") {
 			out.WriteString("\n\\ No newline at end of file\n")
 		}

@@ -31,6 +31,8 @@ type File struct {
 	// Path is absolute, with links resolved.
 	Path          string
 	Before, After []byte
+	// rounds are the edits that lead from the one to the other, each set made to the text of the last.
+	rounds [][]edit.Splice
 }
 
 // Remark is something to say of the finding of a rule at a place.
@@ -91,7 +93,7 @@ func hasRepair(f finding.Finding) bool { return f.Repair != nil && f.Object != n
 
 // stages are the kinds of fix. They are tried apart, as what a migration builds is known to the last field.
 func (m *mender) stages() []stage {
-	return []stage{{plan: m.planSlips}, {plan: m.planMigrations, exact: true}}
+	return []stage{{plan: m.planSlips}, {plan: m.planMigrations, migrates: true}}
 }
 
 // Mend fixes what it can of a result, round by round until nothing more changes.
@@ -113,7 +115,7 @@ func Mend(ctx context.Context, linter *lint.Linter, result *lint.Result) (*Outco
 			clear(m.declined)
 		}
 	}
-	if outcome.Files = m.changedFiles(current); len(outcome.Files) > 0 {
+	if outcome.Files = current.changedFiles(); len(outcome.Files) > 0 {
 		if outcome.Result, err = m.resultOf(ctx, current); err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@ package fix
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -107,10 +106,8 @@ func (mv *move) plan(scalers map[identity][]identity) error {
 				return fmt.Errorf("%s must change with it, but %w", mention.Place.Key, err)
 			}
 		}
-		for _, scaler := range scalers[id] {
-			if err := mv.retarget(scaler); err != nil {
-				return fmt.Errorf("%s must change with it, but %w", scaler, err)
-			}
+		if err := mv.editReferences(id, scalers[id]); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -180,41 +177,6 @@ func (mv *move) editMention(mention kustomize.VersionMention) error {
 	return mv.edit(in, entry.Holder(), steps.Changes...)
 }
 
-// targetRef returns the field in which an autoscaler, built in or not, names what it scales.
-func targetRef(object *manifest.Object) manifest.Value {
-	if ref := object.Get("spec", "scaleTargetRef"); ref.Exists() {
-		return ref
-	}
-	return object.Get("spec", "targetRef")
-}
-
-// findScalers returns the autoscalers of each object that has any.
-func findScalers(c *census) map[identity][]identity {
-	scalers := map[identity][]identity{}
-	for _, id := range c.order {
-		if ref := targetRef(c.objects[id]); ref.Exists() {
-			scaled := identity{bundle: id.bundle, kind: ref.Get("kind").Text(), namespace: id.namespace, name: ref.Get("name").Text()}
-			scalers[scaled] = append(scalers[scaled], id)
-		}
-	}
-	return scalers
-}
-
-func (mv *move) retarget(id identity) error {
-	scaler := mv.tree.objects().objects[id]
-	named := targetRef(scaler).Get("apiVersion")
-	if !schemas.Follows(mv.To, schema.FromAPIVersionAndKind(named.Text(), mv.To.Kind)) {
-		return nil
-	}
-	in, entry, err := mv.tree.entryAt(scaler.Locate(named.Path()), "apiVersion")
-	if err != nil {
-		return err
-	}
-	text := mv.To.GroupVersion().String()
-	mv.touched[id] = append(mv.touched[id], edit.Set{Path: named.Path(), Text: text})
-	return mv.edit(in, entry, edit.Set{Text: text})
-}
-
 // join makes one fix of the moves that share a mention, as one `target` can select several objects.
 func join(moves []*move) []*fix {
 	owners, absorbedBy := map[spot]*fix{}, map[*fix]*fix{}
@@ -239,7 +201,9 @@ func join(moves []*move) []*fix {
 func (f *fix) absorb(other *fix) {
 	f.faults += other.faults
 	f.findings, f.caveats = append(other.findings, f.findings...), append(other.caveats, f.caveats...)
-	maps.Copy(f.touched, other.touched)
+	for id, changes := range other.touched {
+		f.touched[id] = append(changes, f.touched[id]...)
+	}
 	for in, splices := range other.splices {
 		f.splices[in] = append(splices, f.splices[in]...)
 	}

@@ -97,6 +97,22 @@ func (r *review) harms(after *tree) []complaint {
 	return complaints
 }
 
+// objectRules are those by which a server refuses an object whatever else it holds.
+var objectRules = []string{"unknown-field", "wrong-type", "missing-field", "invalid-value"}
+
+// refusals complains of each migrated object that the server would refuse all the same.
+func (r *review) refusals(after *tree, findings []finding.Finding) []complaint {
+	var complaints []complaint
+	for _, f := range findings {
+		id := after.objects().subjectOf(f)
+		was := r.before.objects().objects[id]
+		if f.Severity == finding.Error && slices.Contains(objectRules, f.Rule) && was != nil && was.APIVersion() != f.Object.APIVersion() {
+			complaints = append(complaints, r.blame(id, fmt.Sprintf("it would still fail in %s (%s: %s); mend that first", id.bundle, f.Rule, f.Message)))
+		}
+	}
+	return complaints
+}
+
 // surprises complains of each built object that is not what the fixes meant it to be, as when a
 // patch no longer finds it.
 func (r *review) surprises(after *tree) []complaint {

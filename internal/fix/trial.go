@@ -20,8 +20,8 @@ const (
 // stage is one kind of fix.
 type stage struct {
 	plan func(*tree, []finding.Finding) []*fix
-	// exact is true when each fix says all that it changes in the built objects.
-	exact bool
+	// migrates is true when each fix says all that it changes in the built objects.
+	migrates bool
 }
 
 // settled is a set of fixes that passed its trial, and the tree that they make.
@@ -92,14 +92,19 @@ func (m *mender) try(ctx context.Context, s stage, from *tree, fixes []*fix) (se
 		return settled{}, nil, err
 	}
 	r := newReview(from, fixes)
-	if s.exact {
+	if s.migrates {
 		complaints = r.surprises(to)
 	}
 	passed := settled{fixes: fixes, tree: to}
 	if err := m.followUp(ctx, r, &passed); err != nil {
 		return settled{}, nil, err
 	}
-	return passed, append(r.harms(passed.tree), complaints...), nil
+	complaints = append(r.harms(passed.tree), complaints...)
+	if s.migrates {
+		fresh, _ := m.linter.Baseline.Split(passed.tree.Unmerged)
+		complaints = append(complaints, r.refusals(passed.tree, fresh)...)
+	}
+	return passed, complaints, nil
 }
 
 // followUp fixes the slips that were hidden behind those that are now mended.
@@ -131,7 +136,7 @@ func (m *mender) followUp(ctx context.Context, r *review, passed *settled) error
 	return nil
 }
 
-func (m *mender) lint(ctx context.Context, edited map[string][]byte) (*tree, error) {
+func (m *mender) lint(ctx context.Context, edited map[string]File) (*tree, error) {
 	result, err := m.linter.WithEdits(m.overlay(edited)).Run(ctx)
 	if err != nil {
 		return nil, err
@@ -140,19 +145,24 @@ func (m *mender) lint(ctx context.Context, edited map[string][]byte) (*tree, err
 }
 
 // with returns all edited files once fixes are added, or else the fixes whose edits overlap.
-func (t *tree) with(fixes []*fix) (map[string][]byte, []complaint) {
+func (t *tree) with(fixes []*fix) (map[string]File, []complaint) {
 	splices, editors := map[*file][]edit.Splice{}, map[*file][]*fix{}
 	for _, f := range fixes {
 		for in, ofFile := range f.splices {
 			splices[in], editors[in] = append(splices[in], ofFile...), append(editors[in], f)
 		}
 	}
-	edited := map[string][]byte{}
+	edited := map[string]File{}
 	maps.Copy(edited, t.edited)
 	var complaints []complaint
 	for _, in := range slices.SortedFunc(maps.Keys(splices), byPath) {
 		if sorted, ok := edit.Sorted(splices[in]); ok {
-			edited[in.path] = encode(in.Apply(sorted), in.encoding)
+			f, known := edited[in.path]
+			if !known {
+				f = File{Path: in.path, Before: in.data}
+			}
+			f.After, f.rounds = encode(in.Apply(sorted), in.encoding), append(slices.Clip(f.rounds), sorted)
+			edited[in.path] = f
 		} else {
 			complaints = append(complaints, complaint{editors[in], edit.ErrLayout.Error()})
 		}

@@ -35,12 +35,10 @@ type workspace struct {
 	streams map[string][]byte
 	// names returns the names under which the bundles read each file.
 	names func() map[string][]string
-	// original holds each file as it was first read.
-	original map[string][]byte
 }
 
 func newWorkspace(linter *lint.Linter, loaded *bundle.Tree) *workspace {
-	w := &workspace{here: linter.Settings.Here, streams: linter.Overlay, original: map[string][]byte{}}
+	w := &workspace{here: linter.Settings.Here, streams: linter.Overlay}
 	w.names = sync.OnceValue(func() map[string][]string {
 		read, names := map[string]bool{}, map[string][]string{}
 		for _, b := range loaded.Bundles {
@@ -59,22 +57,22 @@ func newWorkspace(linter *lint.Linter, loaded *bundle.Tree) *workspace {
 
 func (w *workspace) pathOf(name string) string { return workdir.Real(w.here.Abs(name)) }
 
-func (w *workspace) overlay(edited map[string][]byte) map[string][]byte {
+func (w *workspace) overlay(edited map[string]File) map[string][]byte {
 	overlay := map[string][]byte{}
-	for path, data := range edited {
-		overlay[w.here.Rel(path)] = data
+	for path, f := range edited {
+		overlay[w.here.Rel(path)] = f.After
 		for _, name := range w.names()[path] {
-			overlay[name] = data
+			overlay[name] = f.After
 		}
 	}
 	return overlay
 }
 
-func (w *workspace) changedFiles(t *tree) []File {
+func (t *tree) changedFiles() []File {
 	var files []File
 	for _, path := range slices.Sorted(maps.Keys(t.edited)) {
-		if !bytes.Equal(w.original[path], t.edited[path]) {
-			files = append(files, File{Path: path, Before: w.original[path], After: t.edited[path]})
+		if f := t.edited[path]; !bytes.Equal(f.Before, f.After) {
+			files = append(files, f)
 		}
 	}
 	return files
@@ -84,14 +82,14 @@ func (w *workspace) changedFiles(t *tree) []File {
 type tree struct {
 	*lint.Result
 	*workspace
-	// edited holds the new bytes of files by path.
-	edited map[string][]byte
+	// edited holds the files that differ, by path.
+	edited map[string]File
 	// files holds those that were opened, by name and by path.
 	files   map[string]*file
 	objects func() *census
 }
 
-func (w *workspace) newTree(result *lint.Result, edited map[string][]byte) *tree {
+func (w *workspace) newTree(result *lint.Result, edited map[string]File) *tree {
 	return &tree{
 		Result: result, workspace: w, edited: edited, files: map[string]*file{},
 		objects: sync.OnceValue(func() *census { return newCensus(result.Tree) }),
@@ -102,6 +100,7 @@ func (w *workspace) newTree(result *lint.Result, edited map[string][]byte) *tree
 type file struct {
 	*edit.File
 	path     string
+	data     []byte
 	encoding source.Encoding
 	refusal  error
 }
@@ -133,11 +132,8 @@ func (t *tree) read(f *file, name string) error {
 	if err != nil {
 		return err
 	}
-	if t.original[f.path] == nil {
-		t.original[f.path] = data
-	}
 	text, encoding := source.Decode(data)
-	f.File, f.encoding = edit.NewFile(text), encoding
+	f.File, f.data, f.encoding = edit.NewFile(text), data, encoding
 	switch {
 	case strings.Contains(filepath.ToSlash(f.path), "/"+vendored.Dir+"/"):
 		return errVendored

@@ -86,7 +86,7 @@ func (e Entry) remove() ([]Splice, error) {
 	if err != nil || len(siblings) == 1 {
 		return nil, ErrLayout
 	}
-	if _, startsLine := e.margin(); startsLine && !isFlow(e.holder) && e.key.Line > d.first {
+	if e.startsLine() && !isFlow(e.holder) && e.key.Line > d.first {
 		return []Splice{{Start: d.lineEnd(e.key.Line - 1), End: end}}, nil
 	}
 	removal := Splice{Start: d.start(e.key), End: end}
@@ -113,19 +113,20 @@ func (c Add) splices(top Entry) ([]Splice, error) {
 	return e.doc.addToFlow(follow(e.value), c.Fields)
 }
 
-// addToBlock puts fields after the one-line entries that open a mapping, where people write such things.
+// addToBlock puts fields after the first one-line entries of a mapping, where people write such things.
 func (d *document) addToBlock(mapping *yaml.Node, fields Fields) []Splice {
 	entries, s := d.entries(mapping), d.styleOf(mapping)
 	margin := strings.Repeat(" ", entries[0].key.Column-1)
 	text := s.entries(fields, s.lineBreak+margin, margin, 0)
 	after := 0
 	for _, entry := range entries {
-		if entry.lastLine() > entry.key.Line {
+		if entry.lastLine() == entry.key.Line {
+			after = entry.key.Line
+		} else if after > 0 {
 			break
 		}
-		after = entry.key.Line
 	}
-	if _, startsLine := entries[0].margin(); after == 0 && startsLine {
+	if after == 0 && entries[0].startsLine() {
 		// The comments above the first key stay with it.
 		for after = entries[0].key.Line - 1; after >= d.first && isBlankOrComment(d.line(after)); {
 			after--
@@ -148,8 +149,8 @@ func (d *document) addToFlow(mapping *yaml.Node, fields Fields) ([]Splice, error
 		return []Splice{{start + 1, start + 1, s.entries(fields, ", ", "", 0)}}, nil
 	}
 	last, separator := entries[len(entries)-1], ", "
-	if margin, startsLine := last.margin(); startsLine {
-		separator = "," + s.lineBreak + margin
+	if last.startsLine() {
+		separator = "," + s.lineBreak + last.margin()
 	}
 	end, err := last.end()
 	return []Splice{{end, end, separator + s.entries(fields, separator, "", 0)}}, err

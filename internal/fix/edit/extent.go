@@ -107,8 +107,9 @@ func (e Entry) lastLine() int {
 	return last
 }
 
-// margin returns what stands before the entry's key on its line, and whether that is white space.
-func (e Entry) margin() (string, bool) {
-	margin := e.doc.text[e.doc.lineStarts[e.key.Line-1]:e.doc.start(e.key)]
-	return margin, strings.TrimSpace(margin) == ""
+// margin returns what stands before the entry's key on its line.
+func (e Entry) margin() string { return e.doc.text[e.doc.lineStarts[e.key.Line-1]:e.doc.start(e.key)] }
+
+func (e Entry) startsLine() bool {
+	return len(e.doc.line(e.key.Line))-len(strings.TrimLeft(e.doc.line(e.key.Line), " \t")) == e.key.Column-1
 }

@@ -69,11 +69,6 @@ func (d *document) findSecrets(secret map[int]bool, n *yaml.Node, first, last in
 	}
 }
 
-func (e Entry) startsLine() bool {
-	_, startsLine := e.margin()
-	return startsLine
-}
-
 // bareKeyLines is 1 for a key that has its line to itself, and otherwise 0.
 func (d *document) bareKeyLines(key *yaml.Node) int {
 	if strings.TrimSpace(d.line(key.Line)) == key.Value+":" {

@@ -13,25 +13,29 @@ import (
 const unlimited = int64(math.MaxInt32)
 
 func (r *reshaper) workload() error {
-	if r.From.Version != "v1beta1" {
-		return nil
-	}
 	r.drop(r.spec, "rollbackTo")
 	r.drop(r.spec, "templateGeneration")
 	if r.isPatch {
 		r.clearRollingUpdate()
 		return nil
 	}
-	defaults, labels := r.rolloutDefaults(), r.podLabels()
+	var defaults edit.Fields
+	labels := r.podLabels()
+	if r.From.Version == "v1beta1" {
+		defaults = r.rolloutDefaults()
+		if len(labels) > 0 && !slices.ContainsFunc(r.Built, hasLabels) {
+			r.fill(r.top.Get("metadata"), one("labels", labels))
+		}
+	}
 	// kustomize's commonLabels make a selector by themselves. It is the live one, and cannot change.
-	if !r.spec.Get("selector").Exists() && slices.ContainsFunc(r.Built, lacksSelector) {
+	if lacksSelector(r.top) && slices.ContainsFunc(r.Built, lacksSelector) {
 		if len(labels) == 0 {
 			return errors.New("its pod template has no labels of its own to make spec.selector from")
 		}
+		if len(labels) < len(r.spec.Get("template", "metadata", "labels").Map()) {
+			r.Caveat = "its selector leaves out the pod labels that an overlay adds; check that it still tells its pods from others"
+		}
 		defaults = append(defaults, one("selector", one("matchLabels", labels))...)
-	}
-	if len(labels) > 0 && !slices.ContainsFunc(r.Built, hasLabels) {
-		r.fill(r.top.Get("metadata"), one("labels", labels))
 	}
 	r.fill(r.spec, defaults)
 	return nil
