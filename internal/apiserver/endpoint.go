@@ -3,6 +3,7 @@ package apiserver
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	crdinstall "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/install"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -30,6 +31,8 @@ type endpoint struct {
 	codec    codec
 	// ignoresStatus is true for a custom kind whose status is thrown away before its types are checked.
 	ignoresStatus bool
+	// overruns counts the objects that ran into the server's limit on CEL cost.
+	overruns atomic.Int32
 	// context is that of a request, where validation looks for the API version.
 	context context.Context
 }

@@ -3,6 +3,9 @@ package apiserver
 import (
 	"fmt"
 	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/schemas"
@@ -75,4 +78,29 @@ func (t *trial) checkExpression(expression string, path manifest.Path) {
 			return
 		}
 	}
+}
+
+// maxOverruns bounds the objects of one kind that may each use up the server's CEL cost limit.
+const maxOverruns = 8
+
+func (t *trial) countOverrun(errs field.ErrorList) {
+	_, isCustom := t.kind.codec.(customCodec)
+	if isCustom && slices.ContainsFunc(errs, func(err *field.Error) bool {
+		return strings.Contains(err.Detail, "no further validation rules will be run")
+	}) {
+		t.kind.overruns.Add(1)
+	}
+}
+
+// checkOverruns reports whether the kind's objects are still judged.
+func (t *trial) checkOverruns() bool {
+	if t.kind.overruns.Load() < maxOverruns {
+		return true
+	}
+	t.add(fault{
+		rule: ruleLimitExceeded, outcome: unjudged, subject: "CEL cost of " + t.kind.gvk.String(),
+		problem: fmt.Sprintf("%d objects of kind %s ran past the server's limit on CEL cost, so the rest are not judged", maxOverruns, t.kind.gvk.Kind),
+		remedy:  "Make the CRD's rules cheaper, or the objects' lists shorter.",
+	})
+	return false
 }

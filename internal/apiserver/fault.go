@@ -45,10 +45,12 @@ type fault struct {
 	repair          *finding.Repair
 	// rivals are the fields that the one at path conflicts with.
 	rivals []manifest.Path
+	// subject is set where many objects share the cause, and should get one finding.
+	subject string
 }
 
 func (f fault) finding(request Request) finding.Finding {
-	found := finding.Finding{Rule: f.rule, Message: f.problem, Remedy: f.remedy, Namespace: request.Namespace}
+	found := finding.Finding{Rule: f.rule, Message: f.problem, Remedy: f.remedy, Namespace: request.Namespace, Subject: f.subject}
 	if f.repair != nil {
 		found.Repair = new(*f.repair)
 	}

@@ -292,6 +292,19 @@ func TestLimits(t *testing.T) {
 	})
 }
 
+func TestCostlyKindIsGivenUp(t *testing.T) {
+	server, long := New(34, nil), strings.Repeat("a", 50_000)
+	request := Request{
+		Object:     parse(t, pool(long)),
+		Definition: parse(t, definition(`{type: string, x-kubernetes-validations: [{rule: "self.contains(self)"}]}`)),
+	}
+	for i := range maxOverruns + 1 {
+		if found := server.Judge(request).Findings; len(found) != 1 || (found[0].Rule == ruleLimitExceeded) != (i == maxOverruns) {
+			t.Fatalf("object %d gives %v", i, found)
+		}
+	}
+}
+
 // patchedAt is an origin in which a patch set one field.
 type patchedAt string
 

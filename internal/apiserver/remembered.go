@@ -60,12 +60,13 @@ type storedFault struct {
 	Problem, Remedy string
 	Repair          *finding.Repair
 	Rivals          []manifest.Path
+	Subject         string
 }
 
 func store(faults []fault) []storedFault {
 	stored := make([]storedFault, len(faults))
 	for i, f := range faults {
-		stored[i] = storedFault{f.rule, f.outcome, f.path, f.onKey, f.problem, f.remedy, f.repair, f.rivals}
+		stored[i] = storedFault{f.rule, f.outcome, f.path, f.onKey, f.problem, f.remedy, f.repair, f.rivals, f.subject}
 	}
 	return stored
 }
@@ -73,7 +74,7 @@ func store(faults []fault) []storedFault {
 func restore(stored []storedFault) []fault {
 	faults := make([]fault, len(stored))
 	for i, f := range stored {
-		faults[i] = fault{f.Rule, f.Outcome, f.Path, f.OnKey, f.Problem, f.Remedy, f.Repair, f.Rivals}
+		faults[i] = fault{f.Rule, f.Outcome, f.Path, f.OnKey, f.Problem, f.Remedy, f.Repair, f.Rivals, f.Subject}
 	}
 	return faults
 }

@@ -62,6 +62,7 @@ func (t *trial) checkName() {
 func (t *trial) ofApplier(found fault) fault {
 	if t.request.ApplierGuessed && found.outcome == refused {
 		found.outcome, found.problem = doubtful, found.problem+"; kubectl apply fails on it"
+		found.subject = "client-side apply and " + found.path.String()
 	}
 	return found
 }

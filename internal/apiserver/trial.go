@@ -61,7 +61,7 @@ func newTrial(server *Server, request Request, kind *endpoint) *trial {
 func (t *trial) run() []fault {
 	fits := t.checkRequest()
 	t.checkPreconditions()
-	if t.kind.shape != nil && fits {
+	if t.kind.shape != nil && fits && t.checkOverruns() {
 		t.validate(t.screen(t.request.Object.Content))
 		t.addUnwritten()
 	}
@@ -91,6 +91,7 @@ func (t *trial) validate(content map[string]any) {
 	errs := t.createErrors(object)
 	if len(errs) > 0 {
 		t.blindNewFields(content)
+		t.countOverrun(errs)
 	}
 	if planned := t.planUpdate(); planned != nil {
 		t.validateUpdate(planned, errs)

@@ -46,7 +46,7 @@ func newMutator(random *rand.Rand, version schemas.Version, seeds []*manifest.Ob
 	return m
 }
 
-func draw[T any](random *rand.Rand, items []T) T { return items[random.IntN(len(items))] }
+func pick[T any](random *rand.Rand, items []T) T { return items[random.IntN(len(items))] }
 
 // keyOf returns the last key of a path, marked if the path goes on to an item.
 func keyOf(path manifest.Path) string {
@@ -74,7 +74,7 @@ func fieldsOf(parent manifest.Value) []manifest.Value {
 // mutate returns the changed object, and what was done to it.
 func (m *mutator) mutate(seed *manifest.Object) (*manifest.Object, string) {
 	object := &manifest.Object{Content: runtime.DeepCopyJSON(seed.Content)}
-	target := draw(m.random, fieldsOf(object.Root()))
+	target := pick(m.random, fieldsOf(object.Root()))
 	path := target.Path()
 	parent := object.Root().At(path[:len(path)-1])
 	key := path[len(path)-1].Key
@@ -91,14 +91,14 @@ func (m *mutator) mutate(seed *manifest.Object) (*manifest.Object, string) {
 		delete(parent.Map(), key)
 		return object, path.String() + " removed"
 	case roll < 17 && key != "":
-		renamed := draw(m.random, []string{key + "s", strings.ToUpper(key[:1]) + key[1:], draw(m.random, oddTexts)})
+		renamed := pick(m.random, []string{key + "s", strings.ToUpper(key[:1]) + key[1:], pick(m.random, oddTexts)})
 		delete(parent.Map(), key)
 		parent.Map()[renamed] = target.Data()
 		return object, fmt.Sprintf("%s renamed %q", path, renamed)
 	case roll < 24:
-		return set(draw(m.random, oddValues))
+		return set(pick(m.random, oddValues))
 	case roll < 36 && len(m.seen[keyOf(path)]) > 0:
-		return set(draw(m.random, m.seen[keyOf(path)]))
+		return set(pick(m.random, m.seen[keyOf(path)]))
 	case roll < 44 && parent.Map() != nil:
 		return object, m.addField(object, parent)
 	}
@@ -106,24 +106,24 @@ func (m *mutator) mutate(seed *manifest.Object) (*manifest.Object, string) {
 	case string:
 		return set(m.oddText(value))
 	case int64:
-		return set(draw(m.random, oddNumbers))
+		return set(pick(m.random, oddNumbers))
 	case bool:
 		return set(!value)
 	case []any:
 		if len(value) > 0 {
-			return set(draw(m.random, [][]any{append(slices.Clone(value), draw(m.random, value)), value[1:], {}}))
+			return set(pick(m.random, [][]any{append(slices.Clone(value), pick(m.random, value)), value[1:], {}}))
 		}
 	case map[string]any:
 		return object, m.addField(object, target)
 	}
-	return set(draw(m.random, oddValues))
+	return set(pick(m.random, oddValues))
 }
 
 func (m *mutator) oddText(text string) string {
 	if text != "" && m.random.IntN(3) == 0 {
-		return draw(m.random, []string{strings.ToLower(text), strings.ToUpper(text), text[1:], text + "x", `"` + text + `"`})
+		return pick(m.random, []string{strings.ToLower(text), strings.ToUpper(text), text[1:], text + "x", `"` + text + `"`})
 	}
-	return draw(m.random, oddTexts)
+	return pick(m.random, oddTexts)
 }
 
 // addField gives a mapping any field that its schema has, so that rounds reach those that no seed uses.
@@ -138,9 +138,9 @@ func (m *mutator) addField(object *manifest.Object, mapping manifest.Value) stri
 			at = m.api.Resolve(new(at.Properties[step.Key]))
 		}
 	}
-	name, value := draw(m.random, oddTexts), any(draw(m.random, oddTexts))
+	name, value := pick(m.random, oddTexts), any(pick(m.random, oddTexts))
 	if at != nil && len(at.Properties) > 0 && len(mapping.Path()) > 0 {
-		name = draw(m.random, slices.Sorted(maps.Keys(at.Properties)))
+		name = pick(m.random, slices.Sorted(maps.Keys(at.Properties)))
 		value = m.invent(name, new(at.Properties[name]), 3)
 	}
 	if mapping.Path().String() == "metadata" && (name == "namespace" || name == "managedFields") {
@@ -154,17 +154,17 @@ func (m *mutator) invent(name string, property *spec.Schema, depth int) any {
 	at := m.api.Resolve(property)
 	switch {
 	case len(m.seen[name]) > 0 && m.random.IntN(4) > 0:
-		return draw(m.random, m.seen[name])
+		return pick(m.random, m.seen[name])
 	case len(at.Enum) > 0:
-		return draw(m.random, at.Enum)
+		return pick(m.random, at.Enum)
 	case at.Type.Contains("boolean"):
 		return m.random.IntN(2) == 0
 	case at.Type.Contains("integer"), at.Type.Contains("number"):
-		return draw(m.random, oddNumbers)
+		return pick(m.random, oddNumbers)
 	case at.Type.Contains("array"):
 		return []any{m.invent(name+"[]", at.Items.Schema, depth)}
 	case at.Type.Contains("string"):
-		return draw(m.random, []string{"plain", draw(m.random, oddTexts)})
+		return pick(m.random, []string{"plain", pick(m.random, oddTexts)})
 	}
 	invented := map[string]any{}
 	for _, field := range slices.Sorted(maps.Keys(at.Properties)) {

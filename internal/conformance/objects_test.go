@@ -253,7 +253,7 @@ func TestObjects(t *testing.T) {
 		weighted = append(weighted, slices.Repeat([]*manifest.Object{seed}, len(fieldsOf(seed.Root())))...)
 	}
 	for range roundSize(t) {
-		seed := draw(random, weighted)
+		seed := pick(random, weighted)
 		object, slip := mutator.mutate(seed)
 		compare(object, fmt.Sprintf("%s %s/%s: %s", seed.APIVersion(), seed.Kind(), seed.Name(), slip), false)
 	}

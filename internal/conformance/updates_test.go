@@ -76,7 +76,7 @@ func (b *bench) planChanges(prefix string, mode apiserver.Mode, count int) []cha
 	mutator := newMutator(random, b.Version, seeds)
 	var changes []change
 	for len(changes) < count {
-		before := &manifest.Object{Content: runtime.DeepCopyJSON(draw(random, seeds).Content)}
+		before := &manifest.Object{Content: runtime.DeepCopyJSON(pick(random, seeds).Content)}
 		what := before.Kind() + "/" + before.Name()
 		before.Get("metadata").Map()["name"] = fmt.Sprintf("%s-%d-x", prefix, len(changes))
 		after, slip := mutator.mutate(before)
