@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"context"
+	"fmt"
 	"path"
 	"strings"
 
@@ -33,6 +34,11 @@ func (r *repositories) resolve(ctx context.Context, p *place, object *manifest.O
 	var top string
 	var found bool
 	switch {
+	case declared.HasTooManyAlternatives(source.Directory.Include) || declared.HasTooManyAlternatives(source.Directory.Exclude):
+		refusal := limitExceeded(fmt.Sprintf("include or exclude is past the limit of %d alternatives, so what %s %s applies is not checked",
+			declared.MaxAlternatives, object.Kind(), object.Name()), object.Locate(nil).Key)
+		refusal.Remedy = "Use fewer braces in the pattern."
+		t.note(object, refusal.On(object, source.Field))
 	case source.Remote != nil:
 		t.known.Remotes = append(t.known.Remotes, *source.Remote)
 		if t.dir, found = r.vendored.Find(*source.Remote); found {

@@ -168,7 +168,7 @@ func (b *builder) merge(into map[string]any, value int32) {
 func (b *builder) findDuplicates(mapping int32) {
 	seen := map[string]int32{}
 	for key := range b.tree.entries(mapping) {
-		if b.tree.isMergeKey(key) || b.tree.isCollection(b.tree.follow(key)) || len(b.duplicates) >= maxProblems {
+		if b.tree.isMergeKey(key) || b.tree.isCollection(b.tree.follow(key)) || len(b.duplicates) > maxProblems {
 			continue
 		}
 		name, _ := b.tree.keyName(key, b.dialect)
@@ -195,7 +195,7 @@ func (b *builder) refuseKey(key int32) {
 }
 
 func (b *builder) refuse(i int32, message, remedy string) {
-	if b.alias == 0 && len(b.faults) < maxProblems {
+	if b.alias == 0 && len(b.faults) <= maxProblems {
 		b.faults = append(b.faults, &fault{RuleSyntax, message, remedy, int(b.tree[i].start), int(b.tree[i].end)})
 	}
 }

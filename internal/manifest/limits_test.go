@@ -79,6 +79,13 @@ func TestManyWarningsHideNoError(t *testing.T) {
 	}
 }
 
+func TestManyFaultsInOneDocumentAreSaidToBeCut(t *testing.T) {
+	problems := Read("app.yaml", []byte(configMap+"x:\n"+strings.Repeat("  a: b\n", 2*maxProblems)), Kubectl).Problems
+	if len(problems) != maxProblems+1 || problems[maxProblems].Rule != RuleLimitExceeded {
+		t.Errorf("got %d problems", len(problems))
+	}
+}
+
 func TestUnreadable(t *testing.T) {
 	for cause, want := range map[error]string{
 		source.ErrTooLarge: "!limit-exceeded:1", source.ErrPipe: "!unreadable-file:1", source.ErrOutside: "unreadable-file:1",

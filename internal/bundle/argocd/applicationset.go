@@ -140,7 +140,8 @@ func (g generation) matrix(generators []manifest.Value) []parameters {
 }
 
 func (g generation) git(spec manifest.Value) []parameters {
-	if spec.Get("pathParamPrefix").Exists() {
+	isTooWide := func(entry manifest.Value) bool { return declared.HasTooManyAlternatives(entry.Get("path").Text()) }
+	if spec.Get("pathParamPrefix").Exists() || slices.ContainsFunc(spec.Get("files").Items(), isTooWide) {
 		return nil
 	}
 	repository := repositoryOf(g.set, spec, "revision")

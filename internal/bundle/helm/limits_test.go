@@ -26,7 +26,15 @@ func TestLimitsOfRendering(t *testing.T) {
 			"error limit-exceeded chart/Chart.yaml:1: memory limit",
 		},
 		{
-			`{{ repeat 34000000 "x" }}`, worker.DefaultLimits(),
+			`{{ repeat 2000000000 "xx" }}`, worker.DefaultLimits(),
+			"error limit-exceeded chart/templates/a.yaml:1: template output limit of 32 MiB",
+		},
+		{
+			`{{ nindent 2000000000 "x" }}`, worker.DefaultLimits(),
+			"error limit-exceeded chart/templates/a.yaml:1: template output limit of 32 MiB",
+		},
+		{
+			`{{ range 2 }}{{ repeat 17000000 "x" }}{{ end }}`, worker.DefaultLimits(),
 			"error limit-exceeded chart/templates/a.yaml:1: template output limit of 32 MiB",
 		},
 		{

@@ -122,6 +122,8 @@ func (r *run) recoverFrom(stop failure, p *pass, values map[string]any) {
 	case stop.isParse:
 		r.output.Omitted[stop.in.name] = omitWhole
 		r.report(Failed(at, oneLine(stop.reason), "Mend the template's syntax."))
+	case strings.HasSuffix(stop.reason, errTooLong.Error()):
+		r.report(LimitExceeded(at, errTooLong.Error()))
 	case stop.undefined != "" && r.lacksHelpers():
 		r.omit(r.templatesUsing(stop.undefined)...)
 	case p.lookedUp[p.running]:

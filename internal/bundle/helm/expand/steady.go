@@ -40,6 +40,7 @@ func steadyFunctions() template.FuncMap {
 		"htmlDateInZone": func(date any, zone string) string { return formatDate(time.DateOnly, date, zone) },
 	}
 	maps.Copy(functions, s.cryptoFunctions())
+	maps.Copy(functions, boundedFunctions())
 	return functions
 }
 
