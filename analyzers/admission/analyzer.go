@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
+	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -31,6 +32,14 @@ func run(pass *analyzers.Pass) error {
 				pass.Report(run, denialFinding(step, denial))
 			}
 		}
+	}
+	if culprit := pass.Rehearsal.Costs.Culprit(); culprit != nil {
+		pass.Report(pass.Rehearsal.Runs[0], finding.Finding{
+			Rule: manifest.RuleLimitExceeded, Severity: finding.Error,
+			Message: fmt.Sprintf("the expressions of %s %s pass the limit of %d on the cost of CEL in one run; from there on, no policy or match condition was evaluated",
+				culprit.Kind(), culprit.Name(), admission.CostReserve),
+			Remedy: "Simplify the expressions: loops inside loops multiply. A server would be as slow on each request.",
+		}.On(culprit, manifest.NewPath("metadata", "name")))
 	}
 	return nil
 }

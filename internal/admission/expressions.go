@@ -25,7 +25,11 @@ func baseEnvironment() *environment.EnvSet {
 	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
 }
 
-func compileConditions(compiler cel.ConditionCompiler, conditions []registration.MatchCondition,
+func (a account) compile(compiler cel.ConditionCompiler, expressions []cel.ExpressionAccessor, variables cel.OptionalVariableDeclarations) cel.ConditionEvaluator {
+	return meteredEvaluator{compiler.CompileCondition(expressions, variables, environment.StoredExpressions), a}
+}
+
+func (a account) compileConditions(compiler cel.ConditionCompiler, conditions []registration.MatchCondition,
 	variables cel.OptionalVariableDeclarations, onFailure *registration.FailurePolicyType,
 ) matchconditions.Matcher {
 	if len(conditions) == 0 {
@@ -35,8 +39,7 @@ func compileConditions(compiler cel.ConditionCompiler, conditions []registration
 	for i := range conditions {
 		expressions[i] = (*matchconditions.MatchCondition)(&conditions[i])
 	}
-	compiled := compiler.CompileCondition(expressions, variables, environment.StoredExpressions)
-	return matchconditions.NewMatcher(compiled, onFailure, "", "", "")
+	return matchconditions.NewMatcher(a.compile(compiler, expressions, variables), onFailure, "", "", "")
 }
 
 func anyUndecidable(conditions []registration.MatchCondition) bool {

@@ -26,6 +26,7 @@ type Policy struct {
 	// Parameters is set for a policy that takes them.
 	Parameters *Parameters
 
+	meter       *Meter
 	bound       *Filter
 	undecidable bool
 	validator   func() validating.Validator
@@ -42,7 +43,7 @@ type Parameters struct {
 }
 
 // ParsePolicy returns a policy under a binding, or nil if the pair can have no effect on a request.
-func ParsePolicy(policyObject, bindingObject *manifest.Object) *Policy {
+func ParsePolicy(policyObject, bindingObject *manifest.Object, meter *Meter) *Policy {
 	var policy registration.ValidatingAdmissionPolicySpec
 	var binding registration.ValidatingAdmissionPolicyBindingSpec
 	converter := runtime.DefaultUnstructuredConverter
@@ -54,8 +55,9 @@ func ParsePolicy(policyObject, bindingObject *manifest.Object) *Policy {
 		Filter:      newFilter(*policy.MatchConstraints),
 		Denies:      slices.Contains(binding.ValidationActions, registration.Deny),
 		Parameters:  parseParameters(policy, binding.ParamRef),
+		meter:       meter,
 		undecidable: anyUndecidable(policy.MatchConditions) || slices.ContainsFunc(expressionsOf(policy), undecidable.MatchString),
-		validator:   sync.OnceValue(func() validating.Validator { return compilePolicy(policy) }),
+		validator:   sync.OnceValue(func() validating.Validator { return compilePolicy(policy, account{meter, policyObject}) }),
 	}
 	if binding.MatchResources != nil {
 		parsed.bound = newFilter(*binding.MatchResources)
@@ -90,7 +92,7 @@ func parseParameters(policy registration.ValidatingAdmissionPolicySpec, referenc
 	}
 }
 
-func compilePolicy(policy registration.ValidatingAdmissionPolicySpec) validating.Validator {
+func compilePolicy(policy registration.ValidatingAdmissionPolicySpec, costs account) validating.Validator {
 	compiler, err := cel.NewCompositedCompiler(baseEnvironment())
 	if err != nil {
 		return validating.NewValidator(nil, nil, nil, nil, policy.FailurePolicy, err)
@@ -105,8 +107,8 @@ func compilePolicy(policy registration.ValidatingAdmissionPolicySpec) validating
 		checks = append(checks, &validating.ValidationCondition{Expression: validation.Expression, Message: validation.Message})
 	}
 	nothing := compiler.CompileCondition(nil, declared, environment.StoredExpressions)
-	return validating.NewValidator(compiler.CompileCondition(checks, declared, environment.StoredExpressions),
-		compileConditions(compiler, policy.MatchConditions, declared, policy.FailurePolicy), nothing, nothing, policy.FailurePolicy, nil)
+	return validating.NewValidator(costs.compile(compiler, checks, declared),
+		costs.compileConditions(compiler, policy.MatchConditions, declared, policy.FailurePolicy), nothing, nothing, policy.FailurePolicy, nil)
 }
 
 // Takes reports whether the policy and its binding both select a request.
@@ -128,7 +130,7 @@ func (p *Policy) Takes(request *Request) Match {
 // denies the request. A request whose object is not known in whole meets none.
 func (p *Policy) Objections(ctx context.Context, request *Request, parameters runtime.Object) []string {
 	versioned, whole := request.versioned()
-	if !whole {
+	if !whole || p.meter.Culprit() != nil {
 		return nil
 	}
 	result := p.validator().Validate(ctx, request.Resource, versioned, parameters, request.namespace(), celconfig.RuntimeCELCostBudget, allowsAll{})

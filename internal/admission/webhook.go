@@ -24,6 +24,7 @@ type Webhook struct {
 	FailsClosed bool
 	Filter      *Filter
 
+	meter       *Meter
 	undecidable bool
 	conditions  func() matchconditions.Matcher
 }
@@ -31,7 +32,7 @@ type Webhook struct {
 // ParseWebhooks returns the webhooks of a configuration. previous is the configuration that it is
 // applied over, or nil; an apply keeps the fields that it does not name, such as rules that the
 // backend filled in.
-func ParseWebhooks(configuration, previous *manifest.Object) []*Webhook {
+func ParseWebhooks(configuration, previous *manifest.Object, meter *Meter) []*Webhook {
 	var webhooks []*Webhook
 	for _, entry := range configuration.Get("webhooks").Items() {
 		var written registration.ValidatingWebhook
@@ -43,7 +44,7 @@ func ParseWebhooks(configuration, previous *manifest.Object) []*Webhook {
 		// A certificate that is still a placeholder must not hide the rest.
 		delete(fields, "clientConfig")
 		if runtime.DefaultUnstructuredConverter.FromUnstructured(fields, &written) == nil {
-			webhooks = append(webhooks, newWebhook(entry, written, configuration.GVK().Version == "v1beta1"))
+			webhooks = append(webhooks, newWebhook(entry, written, account{meter, configuration}))
 		}
 	}
 	return webhooks
@@ -60,7 +61,8 @@ func entryNamed(configuration *manifest.Object, name string) map[string]any {
 	return nil
 }
 
-func newWebhook(entry manifest.Value, written registration.ValidatingWebhook, isBeta bool) *Webhook {
+func newWebhook(entry manifest.Value, written registration.ValidatingWebhook, costs account) *Webhook {
+	isBeta := costs.owner.GVK().Version == "v1beta1"
 	if isBeta && written.FailurePolicy == nil {
 		written.FailurePolicy = new(registration.Ignore)
 	}
@@ -76,12 +78,12 @@ func newWebhook(entry manifest.Value, written registration.ValidatingWebhook, is
 	return &Webhook{
 		Name: written.Name, Entry: entry, Filter: newFilter(resources),
 		FailsClosed: written.FailurePolicy == nil || *written.FailurePolicy == registration.Fail,
-		undecidable: anyUndecidable(written.MatchConditions),
+		meter:       costs.Meter, undecidable: anyUndecidable(written.MatchConditions),
 		conditions: sync.OnceValue(func() matchconditions.Matcher {
 			if len(written.MatchConditions) == 0 {
 				return nil
 			}
-			return compileConditions(cel.NewConditionCompiler(baseEnvironment()), written.MatchConditions,
+			return costs.compileConditions(cel.NewConditionCompiler(baseEnvironment()), written.MatchConditions,
 				cel.OptionalVariableDeclarations{HasAuthorizer: true}, written.FailurePolicy)
 		}),
 	}
@@ -106,6 +108,9 @@ func (w *Webhook) Takes(ctx context.Context, request *Request) Match {
 	conditions := w.conditions()
 	if conditions == nil {
 		return Yes
+	}
+	if w.meter.Culprit() != nil {
+		return No
 	}
 	versioned, whole := request.versioned()
 	result := conditions.Match(ctx, versioned, nil, allowsAll{})

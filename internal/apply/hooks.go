@@ -83,7 +83,7 @@ func (r *Run) gatherHooks() {
 		}
 		parsed, ok := r.rehearsal.webhooks[source.Item]
 		if !ok {
-			parsed = admission.ParseWebhooks(source.Item.Object, previous[id])
+			parsed = admission.ParseWebhooks(source.Item.Object, previous[id], &r.rehearsal.Costs)
 			r.rehearsal.webhooks[source.Item] = parsed
 		}
 		latest[id], previous[id] = nil, source.Item.Object

@@ -15,12 +15,12 @@ type Maker struct {
 	Name string
 	// Likely is true when the evidence points at this very object or its namespace.
 	Likely bool
-	// Named is true when a workload that may make the object knows its very name.
-	Named bool
+	// Meant is true when a workload is plainly there to make the object.
+	Meant bool
 }
 
 // Excuses reports whether a maker, which may be nil, leaves nothing to report in a run.
-func (m *Maker) Excuses(r *Run) bool { return m != nil && (m.Named || m.Likely && !r.Target.Known) }
+func (m *Maker) Excuses(r *Run) bool { return m != nil && (m.Meant || m.Likely && !r.Target.Known) }
 
 // The keys of Rehearsal.unrendered that are no namespace.
 const (
@@ -145,7 +145,7 @@ func (r *Run) workloadMaker(need cluster.Need, user *Step) *Maker {
 		if !slices.ContainsFunc(verbs, func(verb string) bool { return candidate.grant.Allows(verb, id) }) {
 			continue
 		}
-		if maker := r.weigh(candidate, need, user); maker != nil && maker.Named {
+		if maker := r.weigh(candidate, need, user); maker != nil && maker.Meant {
 			return maker
 		} else if best == nil || maker != nil && maker.Likely {
 			best = maker
@@ -167,15 +167,15 @@ func (r *Run) weigh(candidate creator, need cluster.Need, user *Step) *Maker {
 			len(workload.Pods.Spec().Get("initContainers").Items()) == 0 {
 			return nil
 		}
-		maker.Named = true
+		maker.Meant = true
 	case need.Kind == cluster.KindPod:
 		maker.Likely = workload.Namespace == need.Namespace
 	default:
-		maker.Named = slices.ContainsFunc(workload.Pods.Words(), func(word cluster.Word) bool { return word.Text == need.Name })
 		// A Job that may write in one namespace only is there to set that namespace up.
-		maker.Likely = workload.Pods.Finite && candidate.grant.Namespace != ""
+		maker.Meant = workload.Pods.Finite && candidate.grant.Namespace != "" && slices.Contains([]string{cluster.KindSecret, cluster.KindConfigMap}, need.Kind) ||
+			slices.ContainsFunc(workload.Pods.Words(), func(word cluster.Word) bool { return word.Text == need.Name })
 	}
-	maker.Likely = maker.Likely || maker.Named
+	maker.Likely = maker.Likely || maker.Meant
 	return maker
 }
 

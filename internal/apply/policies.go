@@ -35,7 +35,7 @@ func (r *Run) gatherPolicies() {
 		if !ok || latest[binding.Item.ID].Item != binding.Item {
 			continue
 		}
-		if parsed := admission.ParsePolicy(policy.Item.Object, binding.Item.Object); parsed != nil {
+		if parsed := admission.ParsePolicy(policy.Item.Object, binding.Item.Object, &r.rehearsal.Costs); parsed != nil {
 			r.policies.Add(parsed.Filter, &boundPolicy{parsed, policy, binding})
 		}
 	}

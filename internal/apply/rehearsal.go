@@ -41,6 +41,8 @@ type Request struct {
 type Rehearsal struct {
 	// Runs are those of the selected bundles, each after the ones that it follows.
 	Runs []*Run
+	// Costs are those of the CEL in policies and webhooks.
+	Costs admission.Meter
 
 	all   []*Run
 	steps map[*cluster.Item]*Step

@@ -142,6 +142,25 @@ func (s *Step) judge() {
 		request.Existing = nil
 		s.Verdict = s.Run.site.server.Judge(request)
 	}
+	if s.Verdict.Refused && s.definition != nil && s.Run.sourceOf(cluster.Supply{Item: s.definition}).Timing == Unordered {
+		s.tryRivalDefinitions(request)
+	}
+}
+
+// tryRivalDefinitions accepts an object that any CRD of its kind accepts, where nothing says which
+// is installed: a project often keeps its old releases beside the current one.
+func (s *Step) tryRivalDefinitions(request apiserver.Request) {
+	gvk := s.Object.GVK()
+	for rival := range s.Run.sources(cluster.KindID(gvk.GroupKind())) {
+		if rival.Timing != Unordered || rival.Item == s.definition || !cluster.Serves(rival.Item.Object, gvk.Version) {
+			continue
+		}
+		request.Definition = rival.Item.Object
+		if verdict := s.Run.site.server.Judge(request); !verdict.Refused {
+			s.Verdict, s.Definition, s.definition = verdict, rival.Item.Object, rival.Item
+			return
+		}
+	}
 }
 
 func (s *Step) checkVerdict() {

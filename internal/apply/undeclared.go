@@ -66,7 +66,7 @@ func (r *Run) firstGuardedBy(ctx context.Context, other *Run) (Undeclared, bool)
 		if !registration.Item.Is(cluster.KindMutatingWebhooks, cluster.KindValidatingWebhooks) {
 			continue
 		}
-		for _, webhook := range admission.ParseWebhooks(registration.Object, nil) {
+		for _, webhook := range admission.ParseWebhooks(registration.Object, nil, &r.rehearsal.Costs) {
 			for _, step := range r.Steps {
 				if webhook.FailsClosed && !step.Idle && webhook.Names(step.Item.Resource.GroupResource()) &&
 					webhook.Takes(ctx, r.creation(step.Item, step)) != admission.No {
