@@ -86,7 +86,6 @@ func mayHoldObjects(data []byte) bool {
 // disguise returns what a file that was met on a walk really is, if it is no manifest. meant is
 // true where the user pointed at it, so that only what is surely something else is passed over.
 func disguise(name string, data []byte, file *manifest.File, meant bool) (role, reason string) {
-	isBroken := slices.ContainsFunc(file.Problems, func(problem manifest.Problem) bool { return problem.Refused })
 	switch {
 	case strings.HasPrefix(path.Base(name), ".slipway"):
 		return roleToolSettings, "it is slipway's own"
@@ -102,11 +101,9 @@ func disguise(name string, data []byte, file *manifest.File, meant bool) (role, 
 		return roleToolSettings, first.APIVersion() + " " + first.Kind() + " is read by a tool, not by a cluster"
 	case meant:
 		return "", ""
-	case hasTemplateActions(data) && (isBroken || slices.ContainsFunc(file.Objects, hasTemplatedName)):
-		return roleTemplate, "it holds template actions"
-	case hasMarkers(data, isBroken):
-		return roleTemplate, "it holds markers for a script to replace"
-	case isNamedAsPatch(name) && len(file.Objects) <= 1:
+	case isTemplate(name, data, file):
+		return roleTemplate, "it holds template actions, or markers for a script to replace"
+	case isNamedAsPatch(name) && len(file.Objects) <= 1 && !slices.ContainsFunc(file.Objects, isWholeWorkload):
 		return rolePart, "its name says that it is a patch"
 	}
 	return "", ""
@@ -114,8 +111,6 @@ func disguise(name string, data []byte, file *manifest.File, meant bool) (role, 
 
 var (
 	yttAnnotation = regexp.MustCompile(`(?m)^\s*#@(overlay/|data/|schema/|yaml/|library/| (load\(|def |if[ /]|for[ /]))|[:-] +#@ `)
-	atMarker      = regexp.MustCompile(`: @+[A-Z][A-Z0-9_]+@`)
-	hashMarker    = regexp.MustCompile(`name: ##[A-Z][A-Z0-9_]+##`)
 	patchName     = regexp.MustCompile(`(^|/)patch(es)?/|(^|[/._-])patch\.\w+$|(^|/)patch[._-][^/]*$`)
 )
 
@@ -125,19 +120,16 @@ func isNamedAsPatch(name string) bool {
 	return strings.Contains(name, "patch") && patchName.MatchString(path.Join(path.Base(path.Dir(name)), path.Base(name)))
 }
 
-func hasTemplateActions(data []byte) bool {
-	return slices.ContainsFunc([]string{"{{", "{%", "<%", "%{ "}, func(mark string) bool { return bytes.Contains(data, []byte(mark)) })
-}
-
-// hasMarkers finds @NAME@, which no YAML value may begin with, and ##NAME##, which leaves a name empty.
-func hasMarkers(data []byte, isBroken bool) bool {
-	return isBroken && atMarker.Match(data) || bytes.Contains(data, []byte(": ##")) && hashMarker.Match(data)
-}
-
-// hasTemplatedName tells a template whose actions are all quoted from an alerting rule or a
-// dashboard, where braces are data.
-func hasTemplatedName(object *manifest.Object) bool {
-	return strings.Contains(object.Name(), "{{") || strings.Contains(object.Namespace(), "{{")
+// isWholeWorkload tells a Job that patches something from a patch, which gives only what it changes.
+func isWholeWorkload(object *manifest.Object) bool {
+	spec := object.Get("spec")
+	if job := spec.Get("jobTemplate", "spec"); job.Exists() {
+		spec = job
+	}
+	pod := spec.Get("template", "spec")
+	containers := pod.Get("containers").Items()
+	return len(containers) > 0 && (spec.Get("selector").Exists() || pod.Get("restartPolicy").Exists()) &&
+		!slices.ContainsFunc(containers, func(container manifest.Value) bool { return !container.Get("image").Exists() })
 }
 
 // toolGroups are the API groups of settings files that only look like objects.
