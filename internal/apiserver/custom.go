@@ -49,7 +49,10 @@ func customEndpoint(gvk schema.GroupVersionKind, definition *manifest.Object, re
 	structural, _ := structuralschema.NewStructural(properties)
 	if structural != nil && release < celSince {
 		dropRules := structuralschema.Visitor{Structural: func(part *structuralschema.Structural) bool {
-			part.XValidations = nil
+			const uniqueItemsSince = 18
+			if part.XValidations = nil; release < uniqueItemsSince {
+				part.XListType = nil
+			}
 			return true
 		}}
 		dropRules.Visit(structural)

@@ -91,6 +91,9 @@ func (f *former) service(service *core.Service) {
 		f.refuse(34, spec.Child("trafficDistribution"), *choice, "must be PreferClose")
 	}
 	for i, port := range service.Spec.Ports {
+		if port.AppProtocol != nil {
+			f.refuse(19, spec.Child("ports").Index(i).Child("appProtocol"), *port.AppProtocol, "may not be set")
+		}
 		const kubeletPort = 10250
 		switch {
 		case service.Spec.Type != core.ServiceTypeLoadBalancer:

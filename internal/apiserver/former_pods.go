@@ -35,6 +35,9 @@ func (f *former) podSpec(spec *core.PodSpec, path *field.Path) {
 		if policy := security.SELinuxChangePolicy; policy != nil && *policy == core.SELinuxChangePolicyMountOption {
 			f.refuse(37, path.Child("securityContext", "seLinuxChangePolicy"), *policy, "must be Recursive")
 		}
+		if windows := security.WindowsOptions; windows != nil && windows.HostProcess != nil {
+			f.refuse(23, path.Child("securityContext", "windowsOptions", "hostProcess"), *windows.HostProcess, "may not be set")
+		}
 		for i, sysctl := range security.Sysctls {
 			if strings.Contains(sysctl.Name, "/") {
 				f.refuse(25, path.Child("securityContext", "sysctls").Index(i).Child("name"), sysctl.Name, "must be written with dots")
@@ -92,7 +95,7 @@ func (f *former) environment(container *core.Container, path lazyPath) {
 			f.refuse(29, at().Child("valueFrom", "fieldRef", "fieldPath"), from.FieldRef.FieldPath, "is not offered")
 		}
 		if from != nil && from.ResourceFieldRef != nil && strings.Contains(from.ResourceFieldRef.Resource, ".hugepages-") {
-			f.refuse(22, at().Child("valueFrom", "resourceFieldRef", "resource"), from.ResourceFieldRef.Resource, "is not offered")
+			f.refuse(23, at().Child("valueFrom", "resourceFieldRef", "resource"), from.ResourceFieldRef.Resource, "is not offered")
 		}
 	}
 	for i, source := range container.EnvFrom {

@@ -46,7 +46,6 @@ var gates = []gate{
 	{"SuspendJob", 22, "JobSpec.suspend"},
 	{"EphemeralContainers", 23, "PodSpec.ephemeralContainers"},
 	{"StatefulSetMinReadySeconds", 23, "StatefulSetSpec.minReadySeconds"},
-	{"WindowsHostProcessContainers", 23, "WindowsSecurityContextOptions.hostProcess"},
 	{"AnyVolumeDataSource", 24, "PersistentVolumeClaimSpec.dataSourceRef"},
 	{"IdentifyPodOS", 24, "PodSpec.os"},
 	{"TopologyAwareHints", 24, "Endpoint.hints"},

@@ -50,7 +50,7 @@ var laxities = []laxity{
 	{since: 33, kind: `^EndpointSlice/`, reason: `must be in canonical form`},
 	{since: 33, field: `nodeSelectorTerms\.matchExpressions\.values$`, reason: badLabelValue},
 	{since: 34, kind: `^HorizontalPodAutoscaler/`, field: `apiVersion$`},
-	{since: 34, kind: `^StatefulSet/`, field: `^spec\.volumeClaimTemplates\.spec\.dataSource\.`},
+	{since: 34, kind: `^StatefulSet/`, field: `^spec\.volumeClaimTemplates\.spec\.dataSource\b`},
 	{since: 34, field: `volumeDevices$`, reason: "when `hostUsers` is false"},
 	{since: 36, reason: `must not have leading 0s|must not (be|have) an IPv4-mapped|must not have bits set beyond`},
 	{since: 36, reason: `must not be set to 'RestartContainer' for non-sidecar`},

@@ -170,8 +170,9 @@ func mergeFields(previous, sent, current map[string]any, expected *shape) map[st
 		delete(merged, key)
 	}
 	for key, value := range sent {
-		child, _ := expected.child(key)
-		if merged[key] = mergeValue(previous[key], value, current[key], child); value == nil {
+		// Server-side apply takes a null under a key of the user's for an empty value.
+		child, inMap := expected.child(key)
+		if merged[key] = mergeValue(previous[key], value, current[key], child); value == nil && !inMap {
 			delete(merged, key)
 		}
 	}
@@ -197,7 +198,7 @@ func mergeValue(previous, sent, current any, expected *shape) any {
 	return sent
 }
 
-// mergeItems puts the items that are sent first, so that they keep their indexes.
+// mergeItems puts the keyed items that are sent first, so that they keep their indexes.
 func mergeItems(previous, sent, current []any, list *shape) []any {
 	byKey := func(items []any) map[string]any {
 		found := make(map[string]any, len(items))
@@ -213,10 +214,14 @@ func mergeItems(previous, sent, current []any, list *shape) []any {
 		key, _ := itemKey(item, list)
 		merged[i] = mergeValue(previousItems[key], item, currentItems[key], list.item())
 	}
+	var others []any
 	for _, item := range current {
 		if key, _ := itemKey(item, list); sentItems[key] == nil && previousItems[key] == nil {
-			merged = append(merged, item)
+			others = append(others, item)
 		}
 	}
-	return merged
+	if list.isSet {
+		return append(others, merged...)
+	}
+	return append(merged, others...)
 }

@@ -139,15 +139,16 @@ func (t *trial) identify(object runtime.Object) {
 	accessor.SetManagedFields(nil)
 	accessor.SetCreationTimestamp(metav1.NewTime(time.Unix(1, 0).UTC()))
 	accessor.SetNamespace(t.namespace())
-	dropRepeatedOwners(accessor)
+	t.dropRepeatedOwners(accessor)
 	if prefix := accessor.GetGenerateName(); accessor.GetName() == "" && prefix != "" {
 		accessor.SetName(prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx")
 	}
 }
 
-func dropRepeatedOwners(object metav1.Object) {
+func (t *trial) dropRepeatedOwners(object metav1.Object) {
+	const dropsSince = 20
 	owners := object.GetOwnerReferences()
-	if len(owners) < 2 {
+	if len(owners) < 2 || t.kind.release < dropsSince {
 		return
 	}
 	byUID := map[types.UID]metav1.OwnerReference{}

@@ -51,7 +51,7 @@ func (t *trial) planUpdate() *update {
 		return nil
 	}
 	planned := &update{object: object, old: old, removalsKnown: previous != nil}
-	keepIdentity(object, old)
+	t.keepIdentity(object, old)
 	t.defaultHostPorts(object)
 	switch typed := object.(type) {
 	case *core.Service:
@@ -63,7 +63,7 @@ func (t *trial) planUpdate() *update {
 	return planned
 }
 
-func keepIdentity(object, old runtime.Object) {
+func (t *trial) keepIdentity(object, old runtime.Object) {
 	to, errTo := meta.Accessor(object)
 	from, errFrom := meta.Accessor(old)
 	if errTo != nil || errFrom != nil {
@@ -78,7 +78,7 @@ func keepIdentity(object, old runtime.Object) {
 	to.SetDeletionTimestamp(from.GetDeletionTimestamp())
 	to.SetDeletionGracePeriodSeconds(from.GetDeletionGracePeriodSeconds())
 	to.SetManagedFields(nil)
-	dropRepeatedOwners(to)
+	t.dropRepeatedOwners(to)
 }
 
 // readmit gives a pod back the tolerations that admission adds on every write.
