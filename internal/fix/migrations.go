@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/fix/edit"
 	"github.com/slipway-lint/slipway/internal/fix/migrate"
@@ -106,6 +105,11 @@ func (mv *move) plan(scalers map[identity][]identity) error {
 				return fmt.Errorf("%s must change with it, but %w", mention.Place.Key, err)
 			}
 		}
+		for _, path := range steps.Reshaped() {
+			if err := mv.editOperation(object.Locate(path)); err != nil {
+				return err
+			}
+		}
 		if err := mv.editReferences(id, scalers[id]); err != nil {
 			return err
 		}
@@ -135,46 +139,6 @@ func (mv *move) edit(in *file, top edit.Entry, changes ...edit.Change) error {
 	splices, err := top.Splices(changes...)
 	mv.splices[in] = append(mv.splices[in], splices...)
 	return err
-}
-
-func mentionsOf(object *manifest.Object) []kustomize.VersionMention {
-	for origin := object.Origin; ; {
-		switch o := origin.(type) {
-		case kustomize.VersionMentioner:
-			return o.VersionMentions()
-		case interface{ Unwrap() manifest.Origin }:
-			origin = o.Unwrap()
-		default:
-			return nil
-		}
-	}
-}
-
-func (mv *move) editMention(mention kustomize.VersionMention) error {
-	text := map[string]string{"group": mv.To.Group, "version": mv.To.Version}[mention.Field]
-	if text == mention.Text {
-		return nil
-	}
-	in, entry, err := mv.tree.entryAt(mention.Place, mention.Field)
-	if err != nil {
-		return err
-	}
-	mv.mentions = append(mv.mentions, spot{in, mention.Place.Key.Line, mention.Place.Key.Column})
-	holder, err := entry.Holder().Data()
-	if err != nil {
-		return err
-	}
-	if mention.Field != "apiVersion" || !holder.Get("apiVersion").Exists() {
-		if mention.Field == "apiVersion" {
-			text = mv.To.GroupVersion().String()
-		}
-		return mv.edit(in, entry, edit.Set{Text: text})
-	}
-	steps, err := mv.OfPatch(holder)
-	if err != nil {
-		return err
-	}
-	return mv.edit(in, entry.Holder(), steps.Changes...)
 }
 
 // join makes one fix of the moves that share a mention, as one `target` can select several objects.

@@ -21,7 +21,7 @@ import (
 )
 
 var (
-	errComputed  = errors.New("the field is not written as plain text, but comes of a template, an instruction or an encrypted file")
+	errComputed  = errors.New("the field is not written as plain text, but comes of a template, an alias, an instruction or an encrypted file")
 	errStream    = errors.New("it was not read from a file")
 	errVendored  = errors.New("the file is vendored")
 	errTemplate  = errors.New("the file is a Helm template")

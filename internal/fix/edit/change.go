@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -161,8 +163,8 @@ func (c Nest) splices(top Entry) ([]Splice, error) {
 	if err != nil {
 		return nil, err
 	}
-	d, mapping, keys := e.doc, follow(e.value), c.Field.moved()
-	moved := slices.DeleteFunc(d.entries(mapping), func(entry Entry) bool { return !slices.Contains(keys, entry.Key()) })
+	d, mapping, keys := e.doc, follow(e.value), maps.Collect(c.Field.Moves())
+	moved := slices.DeleteFunc(d.entries(mapping), func(entry Entry) bool { return keys[entry.Key()] == nil })
 	if len(moved) != len(keys) {
 		return nil, ErrLayout
 	}
@@ -189,14 +191,19 @@ func (c Nest) splices(top Entry) ([]Splice, error) {
 	return splices, nil
 }
 
-func (f Field) moved() []string {
-	if key, ok := f.Value.(Moved); ok {
-		return []string{string(key)}
+// Moves yields each key that is moved into the field, with the keys that lead to it there.
+func (f Field) Moves() iter.Seq2[string, []string] {
+	return func(yield func(string, []string) bool) {
+		if old, ok := f.Value.(Moved); ok {
+			yield(string(old), []string{f.Key})
+		}
+		fields, _ := f.Value.(Fields)
+		for _, field := range fields {
+			for old, keys := range field.Moves() {
+				if !yield(old, append([]string{f.Key}, keys...)) {
+					return
+				}
+			}
+		}
 	}
-	var keys []string
-	fields, _ := f.Value.(Fields)
-	for _, field := range fields {
-		keys = append(keys, field.moved()...)
-	}
-	return keys
 }

@@ -45,7 +45,7 @@ func (c Add) apply(top manifest.Value) {
 func (c Nest) apply(top manifest.Value) {
 	mapping := top.At(c.Path).Map()
 	value := c.Field.data(mapping)
-	for _, key := range c.Field.moved() {
+	for key := range c.Field.Moves() {
 		delete(mapping, key)
 	}
 	mapping[c.Field.Key] = value

@@ -33,21 +33,37 @@ type Entry struct {
 
 // KeyAt returns the entry whose key starts at a place, even within an inline patch.
 func (f *File) KeyAt(line, column int) (Entry, error) {
-	return f.find(line, column, func(d *document) map[[2]int]Entry { return d.keys })
+	return f.find(line, func(d *document) Entry { return d.keys[[2]int{line, column}] })
 }
 
 // ItemAt returns the item of a list that starts at a place.
 func (f *File) ItemAt(line, column int) (Entry, error) {
-	return f.find(line, column, func(d *document) map[[2]int]Entry { return d.items })
+	return f.find(line, func(d *document) Entry { return d.items[[2]int{line, column}] })
 }
 
-func (f *File) find(line, column int, index func(*document) map[[2]int]Entry) (Entry, error) {
+// OperationAt returns the item around a place in a document that is a list, as a JSON patch is.
+func (f *File) OperationAt(line, column int) (Entry, error) {
+	return f.find(line, func(d *document) (found Entry) {
+		if d.root == nil || len(d.root.Content) == 0 || d.root.Content[0].Kind != yaml.SequenceNode {
+			return found
+		}
+		list := d.root.Content[0]
+		for _, item := range list.Content {
+			if item.Line < line || item.Line == line && item.Column <= column {
+				found = Entry{d, list, nil, item}
+			}
+		}
+		return found
+	})
+}
+
+func (f *File) find(line int, pick func(*document) Entry) (Entry, error) {
 	i := sort.SearchInts(f.firstLines, line+1)
 	if i == 0 || i == len(f.firstLines) {
 		return Entry{}, ErrLayout
 	}
 	for d := f.document(f.firstLines[i-1], f.firstLines[i]); d != nil; d = d.inner(line) {
-		if entry, ok := index(d)[[2]int{line, column}]; ok {
+		if entry := pick(d); entry.value != nil {
 			return entry, nil
 		}
 	}

@@ -42,13 +42,16 @@ func (r *reshaper) metricSource(kind string, source manifest.Value) error {
 	}
 	given := slices.DeleteFunc(slices.Clone(goals), func(g goal) bool { return !source.Get(g.old).Exists() })
 	// An object's targetValue is required even where averageValue overrides it.
-	if len(given) == 0 || len(given) > 1 && kind != "object" {
+	if len(given) == 0 && !r.isPatch || len(given) > 1 && kind != "object" {
 		return errors.New("a metric does not have exactly one goal")
 	}
 	if target := source.Get("target"); kind == "object" && target.Exists() {
 		r.change(edit.Rename{Path: target.Path(), Key: "describedObject"})
 	}
 	r.nest(source, "metric", slices.Concat(moved("name", "metricName"), moved("selector", "selector"), moved("selector", "metricSelector")))
+	if len(given) == 0 {
+		return nil
+	}
 	target := one("type", given[0].targetType)
 	for _, g := range given {
 		target = append(target, moved(g.key, g.old)...)
