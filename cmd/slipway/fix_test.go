@@ -76,7 +76,7 @@ func TestFixCases(t *testing.T) {
 // slipping holds documents in which «old→new» marks all that a fix changes.
 var slipping = []string{
 	"apiVersion: «rbac.authorization.k8s.io/v1beta1→rbac.authorization.k8s.io/v1»\nkind: ClusterRole\nmetadata: {name: NAME}\n",
-	"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: NAME\n  «lables→labels»:\n    a: b\ndata: {é: x, port: «8080→\"8080\"»}\n",
+	"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: NAME\n  «lables→labels»:\n    a: b\ndata: {e: é, port: «8080→\"8080\"»}\n",
 	`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "NAME"}, "«dta→data»": {"on": «true→"true"»}}` + "\n",
 	"apiVersion: v1\nkind: Service\nmetadata:\n  name: NAME\nspec:\n  type: '«nodeport→NodePort»'\n  ports:\n  - port: 80\n",
 	"apiVersion: v1\nkind: ConfigMap\nmetadata:\n    name:   NAME\ndata:\n    script: |+\n        port: 8080\n",
@@ -98,7 +98,10 @@ func slippingFile(random *rand.Rand, name string) (before, after string) {
 	if random.IntN(3) == 0 {
 		marked = strings.TrimRight(marked, "\n")
 	}
-	lineBreak := []string{"\n", "\r\n"}[random.IntN(2)]
+	return bothTexts(marked, []string{"\n", "\r\n"}[random.IntN(2)])
+}
+
+func bothTexts(marked, lineBreak string) (before, after string) {
 	for part := range strings.SplitSeq(strings.NewReplacer("\n", lineBreak, "¶", lineBreak).Replace(marked), "»") {
 		same, slip, _ := strings.Cut(part, "«")
 		old, mended, _ := strings.Cut(slip, "→")
@@ -136,10 +139,7 @@ func TestFixChangesNoOtherByte(t *testing.T) {
 
 func TestSARIFCarriesTheEdits(t *testing.T) {
 	enter(t, "")
-	text := strings.NewReplacer("«", "", "→", "\x00", "»", "\x01", "¶", "\n").Replace(slipping[len(slipping)-1])
-	for strings.Contains(text, "\x00") {
-		text = text[:strings.Index(text, "\x00")] + text[strings.Index(text, "\x01")+1:]
-	}
+	text, _ := bothTexts(strings.ReplaceAll(slipping[len(slipping)-1], "NAME", "web"), "\n")
 	writeFile(t, "app.yaml", text)
 	type replacement struct {
 		DeletedRegion   struct{ StartLine, StartColumn, EndLine, EndColumn int }
@@ -212,6 +212,27 @@ resources: [../base]
 	wantFile(t, "base/job.yaml", job)
 	slipway(t, "lint --fix new").want(t, 0, "fixed 1 finding")
 	wantFile(t, "base/job.yaml", strings.Replace(job, "v1beta1", "v1", 1))
+}
+
+// Each of these fixes gives its object another identity, so the error that it uncovers could be any one's.
+func TestFixStopsAtItsLimitOfTrials(t *testing.T) {
+	var all strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&all, "---\n{apiVersion: v1, kind: ConfigMapp, metadata: {name: c%d}, colour: blue}\n", i)
+	}
+	enter(t, "-- all.yaml --\n"+all.String())
+	slipway(t, onTarget+"--fix").want(t, statusFindings, "at most 100 sets of edits", "60 left")
+	wantFile(t, "all.yaml", all.String())
+}
+
+func TestFixKeepsToChangedBundles(t *testing.T) {
+	enter(t, "-- a/kustomization.yaml --\nresources: [role.yaml]\n-- a/role.yaml --\n"+oldRole+
+		"-- b/kustomization.yaml --\nresources: [role.yaml]\n-- b/role.yaml --\n"+oldRole)
+	runGit(t, "init -q", "add .", "commit -qm first")
+	writeFile(t, "b/role.yaml", oldRole+"rules: []\n")
+	slipway(t, onTarget+"--fix --changed-since HEAD").want(t, 0, "fixed 1 finding")
+	wantFile(t, "a/role.yaml", oldRole)
+	wantFile(t, "b/role.yaml", newRole+"rules: []\n")
 }
 
 func TestFixLeavesTheBaselineAndStandardInput(t *testing.T) {

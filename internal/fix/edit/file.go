@@ -44,11 +44,14 @@ type File struct {
 	// firstLines holds the line at which each document starts, and then the one after the last.
 	firstLines []int
 	documents  map[int]*document
+	// isASCII spares counting the characters of a line, which in JSON can be megabytes long.
+	isASCII bool
 }
 
 // NewFile returns the file that holds a text.
 func NewFile(text string) *File {
 	f := &File{text: text, firstLines: []int{1}, documents: map[int]*document{}}
+	f.isASCII = utf8.RuneCountInString(text) == len(text)
 	offset := 0
 	for line := range strings.Lines(text) {
 		f.lineStarts = append(f.lineStarts, offset)
@@ -83,6 +86,9 @@ func (f *File) Apply(sorted []Splice) string {
 // Position returns the line and column of an offset.
 func (f *File) Position(offset int) (line, column int) {
 	line = f.lineOf(offset)
+	if f.isASCII {
+		return line, offset - f.lineStarts[line-1] + 1
+	}
 	return line, utf8.RuneCountInString(f.text[f.lineStarts[line-1]:offset]) + 1
 }
 
@@ -92,6 +98,9 @@ func (f *File) lineOf(offset int) int {
 
 func (f *File) offset(line, column int) int {
 	offset := f.lineStarts[min(line, len(f.lineStarts))-1]
+	if f.isASCII {
+		return min(offset+column-1, len(f.text))
+	}
 	for range column - 1 {
 		_, size := utf8.DecodeRuneInString(f.text[offset:])
 		offset += size

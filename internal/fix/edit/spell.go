@@ -36,8 +36,11 @@ func (d *document) styleOf(mapping *yaml.Node) style {
 	if s.step <= 0 {
 		s.step = 2
 	}
-	top := d.root.Content[0]
-	s.json = s.flow && isFlow(top) && len(top.Content) > 0 && top.Content[0].Style == yaml.DoubleQuotedStyle
+	first := d.root.Content[0]
+	for isFlow(first) && len(first.Content) > 0 {
+		first = first.Content[0]
+	}
+	s.json = first.Style == yaml.DoubleQuotedStyle
 	return s
 }
 

@@ -36,7 +36,9 @@ func (m Migration) OfOperation(operation manifest.Value) ([]edit.Change, error) 
 	if err != nil {
 		return nil, err
 	}
-	inValue := func(path manifest.Path) manifest.Path { return append(manifest.NewPath("value"), path[len(target):]...) }
+	inValue := func(path manifest.Path) manifest.Path {
+		return append(manifest.NewPath("value"), path[len(target):]...)
+	}
 	var changes []edit.Change
 	for _, change := range steps.Changes {
 		switch c := change.(type) {
