@@ -28,6 +28,9 @@ func reportCalls(step *apply.Step, report func(finding.Finding)) {
 		if call.Obstacle == apply.NotApplied {
 			found.Message = fmt.Sprintf("%s is sent to %s, whose backend needs %s, which is applied only later; the server refuses it",
 				step.Item.ID, hook.Name, pending.ID)
+			if call.Pending == step {
+				found.Message = fmt.Sprintf("%s is sent to %s, whose backend needs it to start; the server refuses it until that webhook is replaced", step.Item.ID, hook.Name)
+			}
 			if !step.Run.GoesOn() {
 				found.Cure = finding.CureReorder
 			}

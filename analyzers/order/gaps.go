@@ -8,7 +8,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
 func reportGaps(step *apply.Step, report func(finding.Finding)) {
@@ -56,23 +55,13 @@ func terminatingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
 }
 
 func missingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
-	var known []string
-	for _, index := range step.Run.Indexes() {
-		for _, namespace := range index.OfKind(gap.GroupKind(), "") {
-			known = append(known, namespace.Name)
-		}
-	}
 	return phrase.At(step.Item, gap.Field, gap.Certain, finding.Finding{
 		Rule: gap.Rule, Cure: finding.CureEdit, Subject: phrase.Subject(gap.ID),
 		Message: fmt.Sprintf("nothing creates namespace %q, so the server refuses %s %s%s",
 			gap.Name, step.Item.Kind, step.Item.Name, phrase.Unless(step.Run, gap.Certain, gap.Maker)),
-		Remedy: phrase.Sentence(suggest.DidYouMean(gap.Name, known[:min(len(known), mostSuggested)])) +
-			"Add the Namespace to the manifests, or create it first." + phrase.Declare(step.Run, "namespaces"),
+		Remedy: phrase.Nearest(step.Run.Indexes(), gap.ID) + "Add the Namespace to the manifests, or create it first." + phrase.Declare(step.Run, "namespaces"),
 	})
 }
-
-// mostSuggested bounds the names that a missing one is compared with.
-const mostSuggested = 100
 
 func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
 	provider := gap.Source.Step

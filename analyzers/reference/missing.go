@@ -11,9 +11,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
-// mostCompared bounds the objects that a hint is looked for among.
-const mostCompared = 100
-
 func reportMissing(step *apply.Step, report func(finding.Finding)) {
 	for _, gap := range step.Gaps {
 		if gap.Rule != apply.RuleReferenceMissing || gap.Maker.Excuses(step.Run) || isOthersConcern(step, gap) {
@@ -77,14 +74,7 @@ func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 	run := step.Run
 	found.Subject = phrase.Subject(gap.ID)
 	found.Message = fmt.Sprintf("%s %s %s %s, which nothing provides%s", step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, consequence(gap))
-	var names []string
-	for _, index := range run.Indexes()[:2] {
-		items := index.OfKind(gap.GroupKind(), gap.Namespace)
-		for _, item := range items[:min(len(items), mostCompared)] {
-			names = append(names, item.Name)
-		}
-	}
-	found.Remedy = phrase.Sentence(suggest.DidYouMean(gap.Name, names)) + fmt.Sprintf("Add the %s, or correct the name.", gap.Kind)
+	found.Remedy = phrase.Nearest(run.Indexes()[:2], gap.ID) + fmt.Sprintf("Add the %s, or correct the name.", gap.Kind)
 	if other := namesake(run, gap.ID); other != nil {
 		found.Remedy = fmt.Sprintf("There is one in namespace %q, but the reference looks in %q.", other.Namespace, gap.Namespace)
 		found.Related = []finding.Related{phrase.Related(other, phrase.Name(other), other.ID.String())}

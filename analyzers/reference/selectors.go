@@ -65,7 +65,7 @@ func nearestWorkload(run *apply.Run, item *cluster.Item, selector map[string]str
 	}
 	for _, key := range slices.Sorted(maps.Keys(selector)) {
 		labelled := own.Labelled(item.Namespace, key, selector[key])
-		for _, workload := range labelled[:min(len(labelled), mostCompared)] {
+		for _, workload := range labelled[:min(len(labelled), phrase.MostCompared)] {
 			if len(workload.Lacks(selector)) == 1 {
 				return workload
 			}

@@ -6,7 +6,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
-	"k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
 )
 
 // Index narrows many webhooks or policies down to those that could take a request.
@@ -68,7 +67,7 @@ func (x *Index[T]) Empty() bool { return len(x.values) == 0 }
 
 // Candidates returns the values whose filters could match a request, in the order they were added.
 func (x *Index[T]) Candidates(request *Request) []T {
-	if x.Empty() || rules.IsExemptAdmissionConfigurationResource(request.attributes()) {
+	if x.Empty() {
 		return nil
 	}
 	keys := []indexKey{{}}

@@ -113,6 +113,10 @@ func compilePolicy(policy registration.ValidatingAdmissionPolicySpec, costs acco
 
 // Takes reports whether the policy and its binding both select a request.
 func (p *Policy) Takes(request *Request) Match {
+	// No policy can lock policies out. Webhook configurations have no such shelter from them.
+	if request.Kind.Group == registration.GroupName && strings.Contains(request.Kind.Kind, "AdmissionPolicy") {
+		return No
+	}
 	matches, converted := p.Filter.match(request)
 	if matches && p.bound != nil {
 		matches, _ = p.bound.match(request)

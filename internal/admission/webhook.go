@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/webhook/matchconditions"
+	"k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
@@ -102,7 +103,7 @@ func (w *Webhook) Names(resource schema.GroupResource) bool {
 // Takes reports whether the server would call the webhook for a request.
 func (w *Webhook) Takes(ctx context.Context, request *Request) Match {
 	matches, converted := w.Filter.match(request)
-	if !matches || !w.HasRules() {
+	if !matches || !w.HasRules() || rules.IsExemptAdmissionConfigurationResource(request.attributes()) {
 		return No
 	}
 	conditions := w.conditions()

@@ -41,6 +41,8 @@ type guardedWrite struct {
 	by            *Hook
 	match         admission.Match
 	rulesInferred bool
+	// lifted is true when the run replaces the webhook by one that lets the write pass at the next try.
+	lifted bool
 }
 
 type inferredHook struct {
@@ -119,17 +121,19 @@ func (r *Run) inferRules(hooks []*Hook) *admission.Index[inferredHook] {
 func (r *Run) guardedWrites(ctx context.Context, prerequisites []*Prerequisite, inferred *admission.Index[inferredHook]) []guardedWrite {
 	var writes []guardedWrite
 	for _, prerequisite := range prerequisites {
-		for _, hook := range r.webhooks.Candidates(prerequisite.request) {
+		stays := map[string]bool{}
+		for _, hook := range slices.Backward(r.webhooks.Candidates(prerequisite.request)) {
 			if !hook.FailsClosed() {
 				continue
 			}
 			if match := hook.Webhook.Takes(ctx, prerequisite.request); match != admission.No {
-				writes = append(writes, guardedWrite{prerequisite, hook, match, false})
+				stays[hook.key()] = stays[hook.key()] || hook.IsCurrent()
+				writes = append(writes, guardedWrite{Prerequisite: prerequisite, by: hook, match: match, lifted: !stays[hook.key()] && r.GoesOn()})
 			}
 		}
 		for _, hook := range inferred.Candidates(prerequisite.request) {
 			if hook.rules.Takes(ctx, prerequisite.request) != admission.No {
-				writes = append(writes, guardedWrite{prerequisite, hook.Hook, admission.Maybe, true})
+				writes = append(writes, guardedWrite{Prerequisite: prerequisite, by: hook.Hook, match: admission.Maybe, rulesInferred: true})
 			}
 		}
 	}
@@ -140,7 +144,8 @@ func (r *Run) guardedWrites(ctx context.Context, prerequisites []*Prerequisite, 
 func (w guardedWrite) happensAt(moment Moment, hook *Hook) bool {
 	switch moment {
 	case Install:
-		return w.Step != nil && !hook.Backend.Running && !w.Inferred && w.match == admission.Yes && w.by.isActiveAt(w.Step)
+		return w.Step != nil && w.Step.Run == hook.run && !hook.Backend.Running && !w.Inferred && !w.lifted &&
+			w.match == admission.Yes && w.by.isActiveAt(w.Step)
 	case Restart:
 		return w.Recurs && w.by.IsCurrent()
 	default:

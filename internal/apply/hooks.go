@@ -27,6 +27,8 @@ type Hook struct {
 	// Hits are the steps that fail, or get no pods, because it does not answer.
 	Hits []*Step
 
+	// run is the one whose view of the backend this is.
+	run *Run
 	// until is the index of the step that replaces it.
 	until int
 }
@@ -37,7 +39,7 @@ func (h *Hook) FailsClosed() bool { return h.Webhook == nil || h.Webhook.FailsCl
 // isActiveAt reports whether the server calls the hook for what is written just after a step.
 func (h *Hook) isActiveAt(step *Step) bool {
 	registration := h.Source.Step
-	return (h.Source.Timing != Own || registration.Precedes(step) && registration.Outcome != NotSent) && step.Index <= h.until
+	return (h.Source.Timing != Own || registration.Precedes(step) && registration.Outcome == Applied) && step.Index <= h.until
 }
 
 func isGate(item *cluster.Item) bool {
@@ -129,7 +131,7 @@ func (r *Run) callee(item *cluster.Item) *Hook {
 }
 
 func (r *Run) addHook(name string, source Source, reference manifest.Value) *Hook {
-	hook := &Hook{Name: name, Source: source, Reference: reference, Port: 443, until: math.MaxInt}
+	hook := &Hook{Name: name, Source: source, Reference: reference, Port: 443, run: r, until: math.MaxInt}
 	hook.Service = cluster.CoreID(cluster.KindService, reference.Get("namespace").Text(), reference.Get("name").Text())
 	if port, ok := reference.Get("port").Int(); ok {
 		hook.Port = port

@@ -185,11 +185,12 @@ func (r *Run) creatorsIn(namespace string) []creator {
 	if r.site.creators == nil {
 		r.site.creators = findCreators(r.rehearsal.index, r.site.existing)
 	}
-	creators := r.site.creators[""]
-	if namespace != "" {
-		creators = slices.Concat(r.site.creators[namespace], creators)
+	var creators []creator
+	for _, scope := range slices.Compact([]string{namespace, ""}) {
+		within := r.site.creators[scope]
+		creators = append(creators, within[:min(len(within), mostOperators-len(creators))]...)
 	}
-	return creators[:min(len(creators), mostOperators)]
+	return creators
 }
 
 func findCreators(indexes ...*cluster.Index) map[string][]creator {

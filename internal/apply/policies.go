@@ -46,7 +46,7 @@ func (s Source) standing(at *Step) (inForce, isNew bool) {
 	if s.Timing != Own {
 		return true, false
 	}
-	if !s.Step.Precedes(at) {
+	if !s.Step.Precedes(at) || s.Step.Outcome != Applied {
 		return false, false
 	}
 	return true, s.Step.Existing == nil && s.Step.Phase == at.Phase

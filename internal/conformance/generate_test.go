@@ -146,7 +146,8 @@ func (g *generator) budget() {
 
 func (g *generator) rule() string {
 	target := choose(g, [2]string{`""`, "pods"}, [2]string{`""`, "configmaps"}, [2]string{`""`, "secrets, serviceaccounts"}, [2]string{`""`, "namespaces"},
-		[2]string{`""`, `"pods/*"`}, [2]string{"apps", "deployments"}, [2]string{"rbac.authorization.k8s.io", `"*"`}, [2]string{`""`, "services"})
+		[2]string{`""`, `"pods/*"`}, [2]string{"apps", "deployments"}, [2]string{"rbac.authorization.k8s.io", `"*"`}, [2]string{`""`, "services"},
+		[2]string{"admissionregistration.k8s.io", `"*"`}, [2]string{"scheduling.k8s.io, node.k8s.io, apiextensions.k8s.io", `"*"`})
 	return fmt.Sprintf("{apiGroups: [%s], resources: [%s], apiVersions: [%s], operations: [%s], scope: %s}",
 		target[0], target[1], choose(g, "v1", `"*"`, "v1beta1"), choose(g, "CREATE", `"*"`, "CREATE, UPDATE", "UPDATE"), choose(g, `"*"`, `"*"`, "Namespaced", "Cluster"))
 }

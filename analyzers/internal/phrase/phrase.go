@@ -9,6 +9,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
 // At returns a finding placed at a field of an item. It is an error if it is certain, else a warning.
@@ -77,4 +78,19 @@ func Sentence(hint string) string {
 		return ""
 	}
 	return strings.ToUpper(hint[:1]) + hint[1:] + " "
+}
+
+// MostCompared bounds the objects that a hint is looked for among.
+const MostCompared = 100
+
+// Nearest returns a sentence that suggests the object whose name is closest to a missing one's, or nothing.
+func Nearest(indexes []*cluster.Index, missing cluster.ID) string {
+	var names []string
+	for _, index := range indexes {
+		items := index.OfKind(missing.GroupKind(), missing.Namespace)
+		for _, item := range items[:min(len(items), MostCompared)] {
+			names = append(names, item.Name)
+		}
+	}
+	return Sentence(suggest.DidYouMean(missing.Name, names))
 }
