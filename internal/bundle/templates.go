@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	templateAction = regexp.MustCompile(`(?s)\{\{.*?\}\}|\{%.*?%\}|<%.*?%>|%\{ .*?\}`)
+	templateAction = regexp.MustCompile(`(?s)\{\{(?:"[^"\n]*"|.)*?\}\}|\{%.*?%\}|<%.*?%>|%\{ .*?\}`)
 	blankedLine    = regexp.MustCompile(`(?m)^[ \t\x01]*\x01[ \t\r]*$`)
 	// No YAML value may begin with @NAME@, and ##NAME## leaves a name empty.
 	atMarker   = regexp.MustCompile(`: @+[A-Z][A-Z0-9_]+@`)
