@@ -68,7 +68,7 @@ func (t *trial) formerErrors(object runtime.Object) field.ErrorList {
 		f.ingress(typed)
 	case *autoscaling.HorizontalPodAutoscaler:
 		if least := typed.Spec.MinReplicas; least != nil && *least == 0 {
-			f.refuse(37, spec.Child("minReplicas"), 0, "must be at least 1")
+			f.refuse(37, spec.Child("minReplicas"), 0, "must be at least 1, unless the feature gate HPAScaleToZero is on")
 		}
 	}
 	return f.errs

@@ -83,7 +83,7 @@ var gates = []gate{
 	{"DynamicResourceAllocation", 34, "PodSpec.resourceClaims ResourceRequirements.claims"},
 	{"PodLevelResources", 34, "PodSpec.resources"},
 	{"VolumeAttributesClass", 34, "PersistentVolumeClaimSpec.volumeAttributesClassName PersistentVolumeSpec.volumeAttributesClassName"},
-	{"ContainerRestartRules", 35, "Container.restartPolicyRules"},
+	{"ContainerRestartRules", 35, "Container.restartPolicyRules Container.restartPolicy"},
 	{"EnvFiles", 35, "EnvVarSource.fileKeyRef"},
 	{"HostnameOverride", 35, "PodSpec.hostnameOverride"},
 	{"HPAConfigurableTolerance", 35, "HPAScalingRules.tolerance"},
@@ -108,9 +108,19 @@ func gateOf(definition, field string, release schemas.Version) *gate {
 	return nil
 }
 
-// guards is false in the places where the server forgot the gate.
-func (g *gate) guards(kind string, parent manifest.Path) bool {
-	return (g.name != "JobPodFailurePolicy" || kind != "CronJob") && (g.name != "ProbeTerminationGracePeriod" || lastKey(parent) != "readinessProbe")
+// guards is false in the places where the server does not apply the gate.
+func (g *gate) guards(kind *endpoint, parent manifest.Path, value any) bool {
+	switch g.name {
+	case "JobPodFailurePolicy":
+		return kind.gvk.Kind != "CronJob"
+	case "ProbeTerminationGracePeriod":
+		return lastKey(parent) != "readinessProbe"
+	case "ContainerRestartRules":
+		// The gate came in 1.34, and spares sidecars. Before, any other policy was refused.
+		isSidecar := value == "Always" && lastKey(parentOf(parent)) == "initContainers"
+		return kind.release == 34 && !isSidecar
+	}
+	return true
 }
 
 func ignoredField(path manifest.Path, g *gate, release schemas.Version) fault {

@@ -102,7 +102,7 @@ func (s *screener) entry(mapping map[string]any, key string, value any, expected
 	switch {
 	case field != nil:
 		value, change := s.visit(step, value, field.shape())
-		if field.gate != nil && change != removed && field.gate.guards(s.kind.gvk.Kind, s.at) {
+		if field.gate != nil && change != removed && field.gate.guards(s.kind, s.at, value) {
 			s.add(ignoredField(s.here().Child(key), field.gate, s.kind.release))
 			return nil, removed
 		}

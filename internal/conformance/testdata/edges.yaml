@@ -308,3 +308,7 @@
 {apiVersion: v1, kind: ReplicationController, metadata: {name: prefixed, generateName: Bad_}, spec: {template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: app}]}}}}
 ---
 {apiVersion: v1, kind: ConfigMap, metadata: {name: owned-twice, ownerReferences: [{apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}, {apiVersion: v1, kind: Pod, name: a, uid: u, controller: true}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: restart-misspelt}, spec: {initContainers: [{name: i, image: app, restartPolicy: always}], containers: [{name: c, image: app}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: restart-unknown}, spec: {containers: [{name: c, image: app, restartPolicy: Sometimes}]}}
