@@ -1,7 +1,13 @@
 // Package object reports what the API server says of each object by itself.
 package object
 
-import "github.com/slipway-lint/slipway/analyzers"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/finding"
+)
 
 // Analyzer reports the object rules.
 var Analyzer = &analyzers.Analyzer{
@@ -10,13 +16,36 @@ var Analyzer = &analyzers.Analyzer{
 	Run:   run,
 }
 
+// maxFindings bounds what one bundle gives the reports to merge, sort and print.
+const maxFindings = 10_000
+
 func run(pass *analyzers.Pass) error {
 	for _, run := range pass.Rehearsal.Runs {
+		var all []*finding.Finding
 		for _, step := range run.Steps {
-			for _, found := range step.Verdict.Findings {
-				pass.Report(run, found)
+			for i, found := range step.Verdict.Findings {
+				if pass.Enabled(run, found.Rule) {
+					all = append(all, &step.Verdict.Findings[i])
+				}
 			}
+		}
+		for _, found := range bounded(all) {
+			pass.Report(run, *found)
 		}
 	}
 	return nil
+}
+
+// bounded keeps the most severe findings, and adds one that counts the rest.
+func bounded(all []*finding.Finding) []*finding.Finding {
+	if len(all) <= maxFindings {
+		return all
+	}
+	slices.SortStableFunc(all, func(a, b *finding.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	next := all[maxFindings]
+	return append(all[:maxFindings], &finding.Finding{
+		Rule: "limit-exceeded", Severity: next.Severity, Cure: next.Cure, At: next.At,
+		Message: fmt.Sprintf("the bundle is past the limit of %d findings on objects, so %d more are not listed", maxFindings, len(all)-maxFindings),
+		Remedy:  "Mend those that are listed, and run again.",
+	})
 }

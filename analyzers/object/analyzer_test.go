@@ -1,0 +1,18 @@
+package object
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/slipway-lint/slipway/internal/finding"
+)
+
+func TestFindingsAreBoundedWithErrorsFirst(t *testing.T) {
+	notes := slices.Repeat([]*finding.Finding{{Severity: finding.Note}}, maxFindings+1)
+	kept := bounded(append(notes, &finding.Finding{Severity: finding.Error}))
+	last := kept[len(kept)-1]
+	if len(kept) != maxFindings+1 || kept[0].Severity != finding.Error || !strings.Contains(last.Message, " 2 more") {
+		t.Errorf("kept %d findings, from %+v to %+v", len(kept), kept[0], last)
+	}
+}
