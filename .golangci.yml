@@ -45,6 +45,13 @@ linters:
     rules:
       - linters: [forbidigo]
         path: ^cmd/|^schemas/generate/|_test\.go$
+      # A worker is a process of its own, and this file is its main.
+      - linters: [forbidigo]
+        path: ^internal/worker/serve\.go$
+      # Users still write the fields that kustomize has deprecated, so they must be read.
+      - linters: [staticcheck]
+        path: ^internal/bundle/kustomize/
+        text: SA1019
       - linters: [errcheck]
         source: defer .*\.Close\(\)
 

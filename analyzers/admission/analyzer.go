@@ -45,7 +45,7 @@ func run(pass *analyzers.Pass) error {
 }
 
 func denialFinding(step *apply.Step, denial apply.Denial) finding.Finding {
-	refused := step.Item.ID.String()
+	refused := step.Item.String()
 	if denial.Of != "" {
 		refused = fmt.Sprintf("%s of %s", denial.Of, refused)
 	}
@@ -58,7 +58,7 @@ func denialFinding(step *apply.Step, denial apply.Denial) finding.Finding {
 		found.Remedy = fmt.Sprintf("It is not certain, because %s.\n%s", denial.Doubt, found.Remedy)
 	}
 	if denial.Item != nil {
-		found.Related = []finding.Related{phrase.Related(denial.Item, denial.Field, "set by "+denial.Item.ID.String())}
+		found.Related = []finding.Related{phrase.Related(denial.Item, denial.Field, "set by "+denial.Item.String())}
 	}
 	found = phrase.At(step.Item, placeOf(step, denial), denial.Force == apply.Refuses, found)
 	if denial.Force == apply.Advises {

@@ -22,7 +22,7 @@ func reportCalls(step *apply.Step, report func(finding.Finding)) {
 			Remedy:  "Apply it in a later step, once the backend is ready. `slipway plan --write DIR` writes the stages, with the waits.",
 			Related: []finding.Related{
 				phrase.Related(hook.Source.Item, hook.Reference, hook.Name+" calls "+hook.Service.String()),
-				phrase.Related(pending, phrase.Name(pending), "the backend cannot answer before "+pending.ID.String()),
+				phrase.Related(pending, phrase.Name(pending), "the backend cannot answer before "+pending.String()),
 			},
 		}
 		if call.Obstacle == apply.NotApplied {

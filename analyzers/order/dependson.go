@@ -84,7 +84,7 @@ func undeclaredDependency(run *apply.Run, lack apply.Undeclared) finding.Finding
 			declaredName(run), lack.What, provider),
 		Remedy: fmt.Sprintf("Add %s to its dependsOn, or to that of the Kustomization that declares it.", provider),
 		Related: []finding.Related{
-			phrase.Related(user, phrase.Name(user), user.ID.String()+" needs it"),
+			phrase.Related(user, phrase.Name(user), user.String()+" needs it"),
 			phrase.Related(lack.Provider.Item, phrase.Name(lack.Provider.Item), "it is applied here"),
 		},
 	}

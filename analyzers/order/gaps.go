@@ -47,7 +47,7 @@ func unnamedNamespace(step *apply.Step) finding.Finding {
 
 func terminatingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
 	return phrase.At(step.Item, gap.Field, true, finding.Finding{
-		Rule: gap.Rule, Cure: finding.CureEdit, Subject: "the deletion of " + gap.ID.String(),
+		Rule: gap.Rule, Cure: finding.CureEdit, Subject: "the deletion of " + gap.String(),
 		Message: fmt.Sprintf("namespace %q is being deleted, so the server refuses %s %s", gap.Name, step.Item.Kind, step.Item.Name),
 		Remedy:  "Wait until it is gone, then create it anew. If it hangs, its status names the finalizer or the API that holds it.",
 		Related: []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("status"), "its status")},
@@ -67,7 +67,7 @@ func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
 	provider := gap.Source.Step
 	found := finding.Finding{
 		Rule: gap.Rule, Cure: finding.CureReorder,
-		Related: []finding.Related{phrase.Related(provider.Item, phrase.Name(provider.Item), provider.Item.ID.String()+" is applied here")},
+		Related: []finding.Related{phrase.Related(provider.Item, phrase.Name(provider.Item), provider.Item.String()+" is applied here")},
 	}
 	if step.Run.GoesOn() || gap.State == apply.Racing {
 		found.Cure = finding.CureRetry
@@ -78,7 +78,7 @@ func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
 	}
 	switch gap.Rule {
 	case apply.RuleNamespaceOrder:
-		found.Subject = gap.ID.String() + " at " + found.Related[0].At.String()
+		found.Subject = gap.String() + " at " + found.Related[0].At.String()
 		found.Message = fmt.Sprintf("%s %s is applied before its namespace %q, so the server refuses it%s", step.Item.Kind, step.Item.Name, gap.Name, unless)
 	case apply.RuleCRDOrder:
 		found.Subject = phrase.Subject(gap.ID)
@@ -114,7 +114,7 @@ func consequence(gap apply.Gap) string {
 // reordering says how to put a provider first, in the applier's own terms.
 func reordering(step *apply.Step, gap apply.Gap) string {
 	provider := gap.Source.Step
-	what := provider.Item.ID.String()
+	what := provider.Item.String()
 	switch applier := step.Run.Bundle.Applier; {
 	case provider.Run != step.Run && provider.Run.Bundle.Stage == step.Run.Bundle.Stage:
 		return fmt.Sprintf("%s waits for this bundle. Turn that dependency round, or move %s into an earlier bundle.", provider.Run.Bundle.Name, what)

@@ -36,7 +36,7 @@ func reportPartialInstall(rehearsal *apply.Rehearsal, run *apply.Run, report fun
 		}
 		for _, step := range other.Steps {
 			if pods := step.Item.Pods; step.Outcome == apply.Applied && pods != nil && !pods.Finite {
-				running = append(running, step.Item.ID.String())
+				running = append(running, step.Item.String())
 			} else if step.Outcome == apply.NotSent && !step.Idle && step.Existing == nil {
 				unsent = append(unsent, step.Item)
 			}
@@ -57,7 +57,7 @@ func lostSafeguards(unsent []*cluster.Item) (losses []string, places []finding.R
 		for _, item := range unsent {
 			if item.Is(safeguard.kinds...) {
 				names = append(names, item.Name)
-				places = append(places, phrase.Related(item, phrase.Name(item), item.ID.String()+" is never sent"))
+				places = append(places, phrase.Related(item, phrase.Name(item), item.String()+" is never sent"))
 			}
 		}
 		if len(names) > 0 {

@@ -77,7 +77,7 @@ func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 	found.Remedy = phrase.Nearest(run.Indexes()[:2], gap.ID) + fmt.Sprintf("Add the %s, or correct the name.", gap.Kind)
 	if other := namesake(run, gap.ID); other != nil {
 		found.Remedy = fmt.Sprintf("There is one in namespace %q, but the reference looks in %q.", other.Namespace, gap.Namespace)
-		found.Related = []finding.Related{phrase.Related(other, phrase.Name(other), other.ID.String())}
+		found.Related = []finding.Related{phrase.Related(other, phrase.Name(other), other.String())}
 		if other.Object.Namespace() == "" && run.Bundle.NamespaceGuessed {
 			found.Subject = "what is meant for namespace " + gap.Namespace
 			found.Remedy = fmt.Sprintf("The %s names no namespace, and so lands in %q. Apply the manifests with --namespace %s.", other.Kind, other.Namespace, gap.Namespace)
@@ -101,5 +101,5 @@ func describeKey(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 	if len(keys) > 0 {
 		found.Remedy += " The keys are " + phrase.List(keys) + "."
 	}
-	found.Related = []finding.Related{phrase.Related(holder, phrase.Name(holder), holder.ID.String())}
+	found.Related = []finding.Related{phrase.Related(holder, phrase.Name(holder), holder.String())}
 }

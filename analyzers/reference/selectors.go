@@ -103,7 +103,7 @@ func reportTargetPorts(step *apply.Step, selected []*cluster.Item, report func(f
 		report(phrase.At(service, target, false, finding.Finding{
 			Rule: portRule.Name, Remedy: remedy,
 			Message: fmt.Sprintf("%s targets a port named %q, which its pods do not have, so that port gets no endpoints", service.ID, target.Text()),
-			Related: []finding.Related{phrase.Related(workload, workload.Pods.Spec().Get("containers"), "the containers of "+workload.ID.String())},
+			Related: []finding.Related{phrase.Related(workload, workload.Pods.Spec().Get("containers"), "the containers of "+workload.String())},
 		}))
 	}
 }

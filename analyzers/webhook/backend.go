@@ -38,14 +38,14 @@ func backendFinding(run *apply.Run, hook *apply.Hook) finding.Finding {
 	found.Message = fmt.Sprintf("%s calls %s, %s, so %s", hook.Name, hook.Service, trouble, consequence(hook))
 	if backend.Fault == apply.NoService || backend.Fault == apply.NoPods {
 		found.Message += phrase.Unless(run, backend.Certain, backend.Maker)
-		found.Subject = owner.ID.String() + " calls " + hook.Service.String()
+		found.Subject = owner.String() + " calls " + hook.Service.String()
 	}
 	if hook.Source.Timing == apply.Held && !owner.Is(cluster.KindDefinition) {
 		found.Remedy += "\nIf it is left over from something that was uninstalled, remove it:\n" + deletion(hook)
 	}
 	hits := slices.Compact(hook.Hits)
 	for _, hit := range hits[:min(len(hits), mostShown)] {
-		found.Related = append(found.Related, phrase.Related(hit.Item, phrase.Name(hit.Item), hit.Item.ID.String()+" fails on it"))
+		found.Related = append(found.Related, phrase.Related(hit.Item, phrase.Name(hit.Item), hit.Item.String()+" fails on it"))
 	}
 	field := hook.Reference.Get("name")
 	if port := hook.Reference.Get("port"); backend.Fault == apply.NoPort && port.Exists() {

@@ -89,7 +89,7 @@ func (r *Run) touches(hook *Hook) bool {
 		slices.ContainsFunc(hook.Backend.workloadSteps, func(s *Step) bool { return s != nil && s.Run == r })
 }
 
-func (h *Hook) key() string { return h.Source.Item.ID.String() + " " + h.Name }
+func (h *Hook) key() string { return h.Source.Item.String() + " " + h.Name }
 
 func (r *Run) addCycle(cycle *Cycle, covered map[string]bool) {
 	first := cycle.Guards[0].Hook

@@ -100,6 +100,6 @@ func (s *Step) resizeDenials() []Denial {
 	}
 	return []Denial{{
 		Rule: RuleImmutableField, Force: Refuses, By: "the server", At: s.Object.Get("spec", "resources", "requests").Key("storage"),
-		Reason: class.ID.String() + " does not let a claim grow", Item: class, Field: class.Object.Get("allowVolumeExpansion"),
+		Reason: class.String() + " does not let a claim grow", Item: class, Field: class.Object.Get("allowVolumeExpansion"),
 	}}
 }

@@ -17,7 +17,7 @@ func arrangeFlux(r *Run) {
 	placements := map[*Step]placement{}
 	for _, step := range r.Steps {
 		item := step.Item
-		place := placement{phase: [3]int{2}, phaseName: "main stage", within: rankIn(fluxOrder, item.Kind), tie: item.Group + " " + item.ID.String()}
+		place := placement{phase: [3]int{2}, phaseName: "main stage", within: rankIn(fluxOrder, item.Kind), tie: item.Group + " " + item.String()}
 		switch {
 		case item.Is(cluster.KindDefinition, cluster.KindNamespace, cluster.KindClusterRole):
 			place.phase[0], place.phaseName = 0, "definitions stage"

@@ -114,7 +114,7 @@ func (r *Run) callee(item *cluster.Item) *Hook {
 		return hook
 	}
 	spec := item.Object.Get("spec")
-	name, reference := item.ID.String(), spec.Get("service")
+	name, reference := item.String(), spec.Get("service")
 	if conversion := spec.Get("conversion"); conversion.Get("strategy").Text() == "Webhook" {
 		name, reference = "the conversion webhook of "+item.Name, conversion.Get("webhook", "clientConfig", "service")
 		if !reference.Exists() {

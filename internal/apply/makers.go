@@ -100,7 +100,7 @@ func (r *Run) operatorMaker(id cluster.ID, user *Step) *Maker {
 			if user != nil && item == user.Item || slices.Contains(passiveGroups, item.Group) || slices.Contains(passiveKinds, item.Kind) {
 				continue
 			}
-			maker := &Maker{Name: "the operator of " + item.ID.String()}
+			maker := &Maker{Name: "the operator of " + item.String()}
 			switch {
 			case id.Namespace == "" && !r.takesEffectBefore(item, user):
 			case id.Kind == cluster.KindPod && item.Pods == nil, isNamedAfter(id.Name, item.Name):
@@ -157,7 +157,7 @@ func (r *Run) workloadMaker(need cluster.Need, user *Step) *Maker {
 // weigh says how likely a workload that may make an object is to do so in time, or nil if it cannot.
 func (r *Run) weigh(candidate creator, need cluster.Need, user *Step) *Maker {
 	workload := candidate.workload
-	maker := &Maker{Name: workload.ID.String()}
+	maker := &Maker{Name: workload.String()}
 	switch {
 	case need.Effect == cluster.RefusesObject && !r.takesEffectBefore(workload, user):
 		return nil

@@ -50,11 +50,11 @@ func extend(chain []Link, relation, to string, item *cluster.Item, field manifes
 }
 
 func serviceChain(hook *Hook, service *cluster.Item) []Link {
-	return []Link{{hook.Name, "calls", service.ID.String(), hook.Source.Item, hook.Reference.Get("name")}}
+	return []Link{{hook.Name, "calls", service.String(), hook.Source.Item, hook.Reference.Get("name")}}
 }
 
 func selectionChain(hook *Hook, service, workload *cluster.Item) []Link {
-	return extend(serviceChain(hook, service), "selects the pods of", workload.ID.String(), service, service.Object.Get("spec", "selector"))
+	return extend(serviceChain(hook, service), "selects the pods of", workload.String(), service, service.Object.Get("spec", "selector"))
 }
 
 // pendingStep returns the first step of this run or a later one that provides an object, unless
@@ -81,7 +81,7 @@ func (r *Run) servicePrerequisites(hook *Hook, service *cluster.Item) []*Prerequ
 		Item:  service, Step: own.Step, ByController: true, request: r.madeRequest(slice, service.Object.Labels(), own.Step),
 	}}
 	if namespace := r.Nearest(cluster.NamespaceID(service.Namespace)); namespace != nil && !cluster.IsBuiltIn(namespace.ID) {
-		chain = extend(chain, "lives in", namespace.ID.String(), service, service.Object.Get("metadata", "namespace"))
+		chain = extend(chain, "lives in", namespace.String(), service, service.Object.Get("metadata", "namespace"))
 		prerequisites = append(prerequisites, r.written(namespace, chain))
 	}
 	return prerequisites
@@ -163,7 +163,7 @@ func (r *Run) startNeeds(workload *cluster.Item) []cluster.Need {
 
 // neededFor returns the writes that meet one need of a workload.
 func (r *Run) neededFor(workload *cluster.Item, need cluster.Need, chain []Link) []*Prerequisite {
-	chain = extend(chain, need.Relation, need.ID.String(), workload, need.Field)
+	chain = extend(chain, need.Relation, need.String(), workload, need.Field)
 	if item := r.Nearest(need.ID); item != nil {
 		return []*Prerequisite{r.written(item, chain)}
 	}
@@ -176,7 +176,7 @@ func (r *Run) neededFor(workload *cluster.Item, need cluster.Need, chain []Link)
 		if source.Item == workload || source.Item.Is(cluster.KindNamespace) {
 			return []*Prerequisite{made}
 		}
-		return []*Prerequisite{made, r.written(source.Item, extend(chain, "is made from", source.Item.ID.String(), source.Item, source.Made.Field))}
+		return []*Prerequisite{made, r.written(source.Item, extend(chain, "is made from", source.Item.String(), source.Item, source.Made.Field))}
 	}
 	return nil
 }

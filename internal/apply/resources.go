@@ -105,7 +105,7 @@ func chargesOf(item, existing *cluster.Item) []charge {
 func (s *Step) denialBy(source Source, created charge, reason string) []Denial {
 	denial := Denial{
 		Rule: RuleQuota, Force: Refuses, Of: created.of, Reason: reason,
-		By: source.Item.ID.String(), Item: source.Item, Field: source.Item.Object.Get("spec"),
+		By: source.Item.String(), Item: source.Item, Field: source.Item.Object.Get("spec"),
 	}
 	if there, _ := source.standing(s); !there {
 		if created.of != OfPods {

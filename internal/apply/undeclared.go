@@ -30,7 +30,7 @@ func (r *Run) UndeclaredDependencies(ctx context.Context) []Undeclared {
 	for _, step := range r.Steps {
 		for _, gap := range step.Gaps {
 			if gap.State == InSight {
-				add(Undeclared{User: step, Provider: gap.Source.Step, What: gap.Source.Item.ID.String(), Rule: gap.Rule})
+				add(Undeclared{User: step, Provider: gap.Source.Step, What: gap.Source.Item.String(), Rule: gap.Rule})
 			}
 		}
 	}

@@ -92,9 +92,10 @@ func usesChart(b *bundle.Bundle) bool {
 func releaseOf(version schemas.Version, found *report.Report) Release {
 	release := Release{Version: version}
 	for _, f := range found.Findings {
-		if f.Severity == finding.Error {
+		switch f.Severity {
+		case finding.Error:
 			release.Errors++
-		} else if f.Severity == finding.Warning {
+		case finding.Warning:
 			release.Warnings++
 		}
 	}

@@ -97,7 +97,7 @@ func graphOf(run *apply.Run) *graph {
 	}
 	for _, hook := range run.Hooks {
 		if hook.Reference.Exists() && (hook.Source.Timing == apply.Own || len(hook.Hits) > 0) {
-			if owner := hook.Source.Item.ID.String(); owner != hook.Name {
+			if owner := hook.Source.Item.String(); owner != hook.Name {
 				g.link(owner, "registers", hook.Name, plain)
 			}
 			g.link(hook.Name, "calls", hook.Service.String(), markIf(hook.Backend.Fault != apply.Sound))
@@ -120,14 +120,14 @@ func markIf(fails bool) mark {
 
 // addStep leaves out the edge to a namespace that is there in time, which every object would have.
 func (g *graph) addStep(step *apply.Step) {
-	name := step.Item.ID.String()
+	name := step.Item.String()
 	g.node(name, markIf(step.Outcome == apply.Refused || step.Outcome == apply.AtRisk))
 	for _, need := range step.Needs {
-		g.link(name, need.Relation, need.ID.String(), plain)
+		g.link(name, need.Relation, need.String(), plain)
 	}
 	for _, made := range cluster.Provisions(step.Item) {
 		if made.Kind == cluster.KindSecret {
-			g.link(made.ID.String(), "is made from", name, plain)
+			g.link(made.String(), "is made from", name, plain)
 		}
 	}
 	if step.Definition != nil {
@@ -135,13 +135,13 @@ func (g *graph) addStep(step *apply.Step) {
 	}
 	if selector := cluster.Selector(step.Item); step.Item.Is(cluster.KindService) && selector != nil {
 		for _, workload := range step.Run.Selected(step.Namespace, selector) {
-			g.link(name, "selects the pods of", workload.ID.String(), plain)
+			g.link(name, "selects the pods of", workload.String(), plain)
 		}
 	}
 	for _, gap := range step.Gaps {
-		needed := gap.ID.String()
+		needed := gap.String()
 		if gap.Source.Item != nil && cluster.IsKindID(gap.ID) {
-			needed = gap.Source.Item.ID.String()
+			needed = gap.Source.Item.String()
 		}
 		g.link(name, fmt.Sprintf("%s (%s)", gap.Relation, gap.Rule), needed, markIf(gap.State != apply.InSight))
 	}

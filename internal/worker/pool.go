@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 )
@@ -168,7 +169,7 @@ type lastWords struct {
 
 func (l *lastWords) Write(text []byte) (int, error) {
 	const overlap = 32
-	seen := append(l.tail, text...)
+	seen := slices.Concat(l.tail, text)
 	for _, sign := range []string{"error: stack overflow", "out of memory", "cannot allocate memory"} {
 		l.outOfMemory = l.outOfMemory || bytes.Contains(seen, []byte(sign))
 	}

@@ -19,7 +19,12 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func recurse(depth int) int { return recurse(depth+1) + 1 }
+func recurse(depth int) int {
+	if depth < 0 {
+		return 0
+	}
+	return recurse(depth+1) + 1
+}
 
 var misbehave = Define("misbehave", func(how string) string {
 	switch how {
@@ -29,13 +34,14 @@ var misbehave = Define("misbehave", func(how string) string {
 		log.Fatal("bye")
 	case "loop":
 		for start := time.Now(); time.Since(start) < time.Hour; {
+			how = strings.ToUpper(how)
 		}
 	case "eat":
 		for hoard := []string{}; len(hoard) < 1<<10; {
 			hoard = append(hoard, strings.Repeat("x", 1<<20))
 		}
 	case "recurse":
-		recurse(0)
+		return fmt.Sprint(recurse(0))
 	case "sleep":
 		time.Sleep(300 * time.Millisecond)
 	case "print":

@@ -67,8 +67,8 @@ func (p *plan) renameInOrigins(object *manifest.Object) {
 		lines := strings.Split(text, "\n")
 		for i, line := range lines {
 			field, name, _ := strings.Cut(line, ": ")
-			if real := p.realNames(name); real != name {
-				if relative, err := filepath.Rel(p.layers[0].dir, real); err == nil {
+			if actual := p.realNames(name); actual != name {
+				if relative, err := filepath.Rel(p.layers[0].dir, actual); err == nil {
 					lines[i] = field + ": " + filepath.ToSlash(relative)
 				}
 			}
