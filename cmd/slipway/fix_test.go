@@ -274,3 +274,10 @@ func TestFixWritesNothingIfAFileChanged(t *testing.T) {
 	wantFile(t, "a.yaml", oldRole)
 	wantFile(t, "b.yaml", "edited meanwhile\n")
 }
+
+func TestFixLeavesVendoredSources(t *testing.T) {
+	const name = ".slipway/vendor/example/role.yaml"
+	enter(t, "-- "+name+" --\n"+oldRole)
+	slipway(t, onTarget+"--fix "+name).want(t, statusFindings, "the file is vendored")
+	wantFile(t, name, oldRole)
+}
