@@ -31,12 +31,13 @@ func (r *reader) stop(problem Problem) {
 	}
 	problem.Refused = true
 	r.unparsed = r.unparsed || problem.Rule == RuleSyntax
-	if problem.Rule == RuleLimitExceeded {
+	switch {
+	case problem.Rule == RuleLimitExceeded:
 		r.overLimit = true
 		problem.Message += "; the rest of the file is not checked"
-	} else if r.doubtful {
+	case r.doubtful:
 		return
-	} else {
+	default:
 		problem.Message += "; " + [...]string{
 			Kubectl:   "kubectl applies nothing from this document on",
 			Kustomize: "the kustomization cannot be applied",

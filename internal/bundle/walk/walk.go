@@ -60,10 +60,12 @@ func Folder(ctx context.Context, root string, options Options) ([]Entry, error) 
 	if err := w.enter(ctx, root, w.Names.Real(root), w.rulesAbove(root)); err != nil {
 		return nil, err
 	}
-	for i := 0; i < len(w.links); i++ {
-		w.follow(ctx, w.links[i])
+	hasLinks := len(w.links) > 0
+	// Following one link may find more.
+	for ; len(w.links) > 0; w.links = w.links[1:] {
+		w.follow(ctx, w.links[0])
 	}
-	if len(w.links) > 0 {
+	if hasLinks {
 		slices.SortFunc(w.entries, func(a, b Entry) int { return Compare(a.Name, b.Name) })
 	}
 	return w.entries, ctx.Err()

@@ -137,7 +137,11 @@ func (r *run) addCRDs() {
 
 func ownCRDs(c *chart.Chart) []*common.File {
 	alone := chart.Chart{Files: c.Files}
-	return alone.CRDs()
+	var files []*common.File
+	for _, crd := range alone.CRDObjects() {
+		files = append(files, crd.File)
+	}
+	return files
 }
 
 func (r *run) addRendered(rendered map[string]string) {

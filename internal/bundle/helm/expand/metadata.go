@@ -55,8 +55,8 @@ func (r *run) versionsOfCRDs() []string {
 		return nil
 	}
 	var served []string
-	for _, file := range r.root.CRDs() {
-		decoder := yaml.NewDecoder(bytes.NewReader(file.Data))
+	for _, found := range r.root.CRDObjects() {
+		decoder := yaml.NewDecoder(bytes.NewReader(found.File.Data))
 		for {
 			var crd struct {
 				Spec struct {

@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"context"
 	"maps"
 	"path"
 	"slices"
@@ -95,7 +96,8 @@ func (r *run) execute(values common.Values, functions template.FuncMap, rewrite 
 			add(t.file, rewrite(t))
 		}
 	}
-	return engine.Engine{CustomTemplateFuncs: functions}.Render(r.root, values)
+	// A render is stopped by ending its worker.
+	return engine.Engine{CustomTemplateFuncs: functions}.RenderWithContext(context.Background(), r.root, values)
 }
 
 // omittedPrefix makes a partial of a template, which Helm parses and does not run.
