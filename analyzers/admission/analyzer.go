@@ -20,7 +20,7 @@ var Analyzer = &analyzers.Analyzer{Name: "admission", Rules: []*analyzers.Rule{p
 var remedies = map[string]string{
 	apply.RulePodSecurity:     podSecurityRule.Remedy,
 	apply.RuleAdmissionPolicy: policyRule.Remedy,
-	apply.RuleInvalidValue:    "Choose another value, or take it from the object that has it.",
+	apply.RuleAlreadyExists:   "Choose another value, or take it from the object that has it.",
 	apply.RuleImmutableField:  "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
 	apply.RuleQuota:           quotaRule.Remedy,
 }

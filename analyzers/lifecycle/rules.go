@@ -30,9 +30,10 @@ var immutableRule = &analyzers.Rule{
 var existsRule = &analyzers.Rule{
 	Name:     apply.RuleAlreadyExists,
 	Severity: finding.Error,
-	Summary:  "An object exists already, and the applier will not update it.",
+	Summary:  "An object exists already and the applier will not update it, or another object has what it asks for.",
 	Why: "kubectl create refuses any object that exists, such as a CRD that outlived its namespace. " +
-		"Helm refuses a whole release if one of its objects exists and is not that release's own.",
+		"Helm refuses a whole release if one of its objects exists and is not that release's own. " +
+		"The server refuses an object that asks for a node port, a cluster IP or the default priority that another one has.",
 	Remedy: "Apply instead of creating, delete what is left over, or let Helm take ownership.",
 	Example: analyzers.Example{
 		Args:    "--applier create --cluster cluster.yaml app.yaml",

@@ -84,7 +84,7 @@ func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
 		found.Subject = phrase.Subject(gap.ID)
 		found.Message = fmt.Sprintf("%s %s %s", step.Item.Kind, step.Item.Name, definitionTrouble(step, gap, unless))
 	default:
-		found.Message = fmt.Sprintf("%s %s %s, which is applied only later, so %s%s", step.Item.ID, gap.Relation, gap.ID, consequence(gap), unless)
+		found.Message = fmt.Sprintf("%s %s %s, which is applied only later, so %s%s", step.Item.ID, gap.Relation, gap.ID, consequence(step, gap), unless)
 	}
 	found.Remedy = reordering(step, gap)
 	return phrase.At(step.Item, gap.Field, gap.Certain, found)
@@ -100,7 +100,10 @@ func definitionTrouble(step *apply.Step, gap apply.Gap, unless string) string {
 	return "is applied before its CRD, so it fails with \"no matches for kind\"" + unless
 }
 
-func consequence(gap apply.Gap) string {
+func consequence(step *apply.Step, gap apply.Gap) string {
+	if step.Item.Is(cluster.KindClaim) {
+		return "the applier waits for it in vain"
+	}
 	switch gap.Effect {
 	case cluster.RefusesObject:
 		return "the server refuses it"
@@ -125,7 +128,7 @@ func reordering(step *apply.Step, gap apply.Gap) string {
 	case applier == bundle.Helm || applier == bundle.Helm3:
 		return fmt.Sprintf("Make %s a hook with a lower weight, or run this %s after the release.", what, step.Item.Kind)
 	case applier == bundle.ArgoCD:
-		return fmt.Sprintf("Give %s an earlier sync wave or phase than %s.", what, step.Phase.Name)
+		return fmt.Sprintf("Give %s a sync wave and phase no later than %s.", what, step.Phase.Name)
 	case applier == bundle.Flux:
 		return fmt.Sprintf("Flux tries a whole stage out before it writes any of it. Move %s into a Kustomization that this one depends on.", what)
 	case gap.Rule == apply.RuleCRDOrder:

@@ -87,14 +87,14 @@ func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 }
 
 func describeDeletedHook(step *apply.Step, gap apply.Gap, found *finding.Finding) {
-	found.Message = fmt.Sprintf("%s %s %s %s, a hook that Helm has deleted by then%s", step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, consequence(gap))
-	found.Remedy = "Take hook-succeeded out of its helm.sh/hook-delete-policy, or make it an ordinary part of the release."
+	found.Message = fmt.Sprintf("%s %s %s %s, a hook that Helm has deleted by then or does not run now%s", step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, consequence(gap))
+	found.Remedy = "Make it an ordinary part of the release, or a hook of this event without hook-succeeded in its delete policy."
 	found.Related = []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("metadata", "annotations"), "the hook's annotations")}
 }
 
 func describeKey(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 	holder := gap.Holder
-	keys := slices.Compact(slices.Sorted(slices.Values(holder.Keys())))
+	keys := slices.Compact(slices.Sorted(slices.Values(gap.Source.Keys())))
 	found.Subject = fmt.Sprintf("%s key %s", holder.ID, gap.Key)
 	found.Message = fmt.Sprintf("%s %s needs key %q, which %s lacks%s", step.Item.Kind, step.Item.Name, gap.Key, holder.ID, consequence(gap))
 	found.Remedy = phrase.Sentence(suggest.DidYouMean(gap.Key, keys)) + "Add the key, or mark the reference optional."

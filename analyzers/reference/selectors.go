@@ -91,18 +91,18 @@ func reportTargetPorts(step *apply.Step, selected []*cluster.Item, report func(f
 	service := step.Item
 	for _, port := range service.Object.Get("spec", "ports").Items() {
 		target := port.Get("targetPort")
-		if name := target.Text(); name == "" || !service.Knows(target) ||
-			slices.ContainsFunc(selected, func(workload *cluster.Item) bool { return workload.Pods.HasPort(name) }) {
+		if target.Text() == "" || !service.Knows(target) ||
+			slices.ContainsFunc(selected, func(workload *cluster.Item) bool { return workload.Pods.Serves(port) }) {
 			continue
 		}
 		workload := selected[0]
 		remedy := "Give a container port that name, or target the port's number."
-		if names := workload.Pods.PortNames(); len(names) > 0 {
+		if names := workload.Pods.PortsFor(port); len(names) > 0 {
 			remedy += " The pods have " + phrase.List(names) + "."
 		}
 		report(phrase.At(service, target, false, finding.Finding{
 			Rule: portRule.Name, Remedy: remedy,
-			Message: fmt.Sprintf("%s targets a port named %q, which its pods do not have, so that port gets no endpoints", service.ID, target.Text()),
+			Message: fmt.Sprintf("%s targets a %s port named %q, which its pods do not have, so that port gets no endpoints", service.ID, cluster.Protocol(port), target.Text()),
 			Related: []finding.Related{phrase.Related(workload, workload.Pods.Spec().Get("containers"), "the containers of "+workload.String())},
 		}))
 	}

@@ -133,7 +133,7 @@ func (r *Run) findPods(hook *Hook, backend *Backend, selector map[string]string)
 		return
 	}
 	if target := backend.Port.Get("targetPort"); target.Text() != "" && backend.Service.Knows(target) &&
-		!slices.ContainsFunc(backend.Workloads, func(workload *cluster.Item) bool { return workload.Pods.HasPort(target.Text()) }) {
+		!slices.ContainsFunc(backend.Workloads, func(workload *cluster.Item) bool { return workload.Pods.Serves(backend.Port) }) {
 		backend.Fault, backend.Certain = NoTargetPort, r.Target.Known
 		return
 	}

@@ -72,7 +72,7 @@ func (s *Step) checkExclusives() {
 		switch holder := holders[wanted.exclusive]; {
 		case holder != nil && holder.ID != s.Item.ID:
 			denial := Denial{
-				Rule: RuleInvalidValue, Force: Refuses, By: "the server", At: wanted.field,
+				Rule: RuleAlreadyExists, Force: Refuses, By: "the server", At: wanted.field,
 				Reason: fmt.Sprintf("%s is taken by %s", wanted.exclusive, holder.ID), Item: holder, Field: holder.Object.Get("metadata", "name"),
 			}
 			if s.Run.Bundle.ApplierGuessed {

@@ -1,12 +1,8 @@
 package apply
 
 import (
-	"context"
-	"slices"
-
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
-	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // Gap is a need that is not met in time.
@@ -83,6 +79,8 @@ func (s *Step) checkKind() {
 	case gap.State == Met && gap.Source.Timing == Own && r.applier.racesDefinitions && r.find(0, gap.ID, nil).State != Met:
 		gap.State = Racing
 	}
+	// To skip Argo CD's dry run is to say that something installs the kind during the sync.
+	gap.Elsewhere = gap.Elsewhere || s.sending.unchecked && r.Bundle.Applier == bundle.ArgoCD
 	gap.Rule = ruleFor(gap.Answer, RuleUnknownKind, RuleCRDOrder)
 	s.failsEarly = gap.State == Missing || gap.State == Late
 	s.note(gap)
@@ -127,102 +125,4 @@ func (s *Step) NamespaceContradicted() bool {
 	found := s.Run.Bundle
 	return found.NamespaceEnforced && s.Namespace != "" && s.Namespace != found.Namespace && !s.scopeUnknown() &&
 		s.Item.Knows(s.Object.Get("metadata", "namespace"))
-}
-
-func (s *Step) checkNeeds(ctx context.Context) {
-	if s.Item.Is(cluster.KindPod) && s.Item.Pods != nil && s.Existing == nil {
-		s.checkDefaultAccount(ctx)
-	}
-	for _, need := range s.Needs {
-		if cluster.IsInEveryNamespace(need.ID) {
-			continue
-		}
-		gap := Gap{Need: need, Answer: s.findNeed(need.ID, nil)}
-		if provider := gap.Source.Step; gap.State == Met && provider != nil && provider.isGoneBy(s) {
-			gap.State, gap.Holder = Missing, provider.Item
-		}
-		if need.Key != "" {
-			if gap.State == Missing || gap.Source.Item == nil {
-				continue
-			}
-			gap.Holder = gap.Source.Item
-			gap.Answer = s.findNeed(need.ID, func(source Source) bool {
-				return (source.Timing != Unordered || gap.Source.Timing == Unordered) && source.mayHold(need.Key)
-			})
-			if gap.State != Missing {
-				continue
-			}
-		}
-		if gap.State == Missing || s.minds(gap) {
-			gap.Rule = ruleFor(gap.Answer, RuleReferenceMissing, RuleDependencyOrder)
-			s.note(gap)
-		}
-	}
-}
-
-func (s *Step) findNeed(id cluster.ID, accept func(Source) bool) Answer {
-	// What the step itself provides is in time, as a StatefulSet's own claims are.
-	at := s.checkedAt
-	if at == s.Index {
-		at++
-	}
-	answer := s.Run.find(at, id, accept)
-	if found := s.Run.Bundle; answer.State == Missing && found.NamespaceGuessed && !s.Run.Target.Known && id.Namespace != "" {
-		// Objects that name no namespace are meant for the one that their references name.
-		id.Namespace = found.Namespace
-		answer = s.Run.find(at, id, func(source Source) bool {
-			return source.Timing == Own && source.Item.Object.Namespace() == "" && (accept == nil || accept(source))
-		})
-	}
-	return answer
-}
-
-// mayHold reports whether a ConfigMap or Secret has a key, or has keys that are not in sight.
-func (s Source) mayHold(key string) bool {
-	if s.Made != nil || cluster.IsToken(s.Item) {
-		return true
-	}
-	keys := s.Item.Keys()
-	return slices.Contains(keys, key) || s.Timing == Held && s.Item.Is(cluster.KindSecret) && len(keys) == 0 ||
-		slices.ContainsFunc(s.Item.Object.Unresolved, func(path manifest.Path) bool { return len(path) == 1 })
-}
-
-// minds reports whether a need that something provides still harms the step: controllers and the
-// kubelet retry by themselves, unless the applier waits for them before it goes on.
-func (s *Step) minds(gap Gap) bool {
-	if gap.Effect == cluster.RefusesObject || gap.Effect == cluster.LosesObject && gap.State == Late {
-		return true
-	}
-	if gap.Effect == cluster.Dangles || gap.State != Late || !s.Awaited {
-		return false
-	}
-	provider := gap.Source.Step
-	if provider.Run == s.Run {
-		return provider.Phase.Number > s.Phase.Number
-	}
-	return provider.Run.ancestors[s.Run] && !provider.Run.descendsFrom(s.Run)
-}
-
-// checkDefaultAccount refuses a Pod whose new namespace never gets its default ServiceAccount.
-func (s *Step) checkDefaultAccount(ctx context.Context) {
-	account := s.Item.Account()
-	answer := s.Run.find(s.Index, account, nil)
-	if !cluster.IsInEveryNamespace(account) || answer.State != Met || answer.Source.Timing != Own || answer.Source.Made == nil {
-		return
-	}
-	maker := answer.Source.Step
-	if maker.Existing != nil {
-		return
-	}
-	request := s.Run.madeRequest(account, nil, maker)
-	for _, call := range maker.failedCalls(ctx, request) {
-		s.addCall(Call{Hook: call.Hook, Obstacle: call.Obstacle, Pending: call.Pending})
-	}
-	for _, denial := range maker.policyDenials(ctx, request) {
-		if denial.Force != Advises {
-			denial.Of, denial.Force = "the default ServiceAccount", MayRefuse
-			s.deny(denial)
-			s.hinder(denial.Rule, false)
-		}
-	}
 }

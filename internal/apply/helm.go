@@ -88,12 +88,19 @@ func helmHookPart(events []string, event string) (part int, name string) {
 	return helmOtherHooks, events[0] + " hook"
 }
 
-// isGoneBy reports whether Helm deletes a hook's object before another step can use it.
-func (s *Step) isGoneBy(user *Step) bool {
+// isAbsentFor reports whether a hook's object is not there for another step: this apply does not
+// send it, or Helm has deleted it by then.
+func (s *Step) isAbsentFor(user *Step) bool {
+	events := annotationList(s.Object, helmHookAnnotation)
 	// A hook is created anew for each event that it lists.
 	event, _, _ := strings.Cut(user.Phase.Name, " ")
-	return s.sending.mapsLate && !slices.Contains(annotationList(s.Object, helmHookAnnotation), event) &&
-		slices.Contains(annotationList(s.Object, "helm.sh/hook-delete-policy"), "hook-succeeded")
+	if !s.sending.mapsLate || slices.Contains(events, event) || s.Existing != nil {
+		return false
+	}
+	if s.Idle {
+		return !user.Idle
+	}
+	return s.Precedes(user) && slices.Contains(annotationList(s.Object, "helm.sh/hook-delete-policy"), "hook-succeeded")
 }
 
 // runsAtOnce reports whether an object has pods that an applier could wait for.

@@ -68,7 +68,9 @@ type Step struct {
 	Conflict *Conflict
 
 	definition *cluster.Item
-	sending    sending
+	// firstUser is the first step whose pods mount a claim.
+	firstUser *Step
+	sending   sending
 	// mappedAt and checkedAt are the steps before which its kind, and all else that it needs, must exist.
 	mappedAt, checkedAt int
 	// failsEarly is set when the applier notices the step's failure before it sends anything.

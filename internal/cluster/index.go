@@ -13,6 +13,14 @@ type Supply struct {
 	Made *Provision
 }
 
+// Keys returns the keys of a ConfigMap or Secret, as far as they are known.
+func (s Supply) Keys() []string {
+	if s.Made != nil {
+		return s.Made.Keys
+	}
+	return s.Item.Keys()
+}
+
 // Index finds items without a scan.
 type Index struct {
 	Items []*Item

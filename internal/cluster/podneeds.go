@@ -40,18 +40,21 @@ func (c *needCollector) volume(volume manifest.Value, containers []manifest.Valu
 		return
 	}
 	c.add(c.local(KindClaim), volume.Get("persistentVolumeClaim", "claimName"), "mounts", StallsPods)
-	// The kubelet sets up only the volumes that a container uses.
-	if !slices.ContainsFunc(containers, func(container manifest.Value) bool {
-		return anyNamed(container.Get("volumeMounts").Items(), name, "name")
-	}) {
-		return
-	}
+	first := len(c.needs)
 	c.data(KindConfigMap, volume.Get("configMap"), "name", "mounts")
 	c.data(KindSecret, volume.Get("secret"), "secretName", "mounts")
 	c.add(c.local(KindSecret), volume.Get("csi", "nodePublishSecretRef", "name"), "mounts a volume with", StallsPods)
 	for _, projection := range volume.Get("projected", "sources").Items() {
 		c.data(KindConfigMap, projection.Get("configMap"), "name", "mounts")
 		c.data(KindSecret, projection.Get("secret"), "name", "mounts")
+	}
+	// The kubelet sets up only the volumes that a container uses.
+	if len(c.needs) > first && !slices.ContainsFunc(containers, func(container manifest.Value) bool {
+		return anyNamed(container.Get("volumeMounts").Items(), name, "name")
+	}) {
+		for i := first; i < len(c.needs); i++ {
+			c.needs[i].Relation, c.needs[i].Effect = "has an unused volume from", Dangles
+		}
 	}
 }
 

@@ -84,21 +84,26 @@ func (p *Pods) Containers() []manifest.Value {
 	return append(spec.Get("initContainers").Items(), spec.Get("containers").Items()...)
 }
 
-// HasPort reports whether a container declares a port of that name.
-func (p *Pods) HasPort(name string) bool { return slices.Contains(p.PortNames(), name) }
-
-// PortNames returns the names of the containers' ports.
-func (p *Pods) PortNames() []string {
+// PortsFor returns the names of the containers' ports that have the protocol of a Service's port.
+func (p *Pods) PortsFor(servicePort manifest.Value) []string {
 	var names []string
 	for _, container := range p.Containers() {
 		for _, port := range container.Get("ports").Items() {
-			if name := port.Get("name").Text(); name != "" {
+			if name := port.Get("name").Text(); name != "" && Protocol(port) == Protocol(servicePort) {
 				names = append(names, name)
 			}
 		}
 	}
 	return names
 }
+
+// Serves reports whether the pods have the named port that a Service's port targets.
+func (p *Pods) Serves(servicePort manifest.Value) bool {
+	return slices.Contains(p.PortsFor(servicePort), servicePort.Get("targetPort").Text())
+}
+
+// Protocol returns that of a port.
+func Protocol(port manifest.Value) string { return cmp.Or(port.Get("protocol").Text(), "TCP") }
 
 func (p *Pods) accountField() manifest.Value {
 	if name := p.Spec().Get("serviceAccountName"); name.Text() != "" {

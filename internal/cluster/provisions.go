@@ -23,6 +23,8 @@ type Provision struct {
 	// Field holds its name, or is the nearest thing to it.
 	Field  manifest.Value
 	Labels map[string]string
+	// Keys are those of a Secret, and nil when they are not known.
+	Keys []string
 }
 
 type provider func(*Item) []Provision
@@ -41,10 +43,10 @@ var provisionsByKind = map[schema.GroupKind]provider{
 	{Group: "cert-manager.io", Kind: "Certificate"}:               certificateSecret,
 	{Group: "certmanager.k8s.io", Kind: "Certificate"}:            certificateSecret,
 	{Group: "trust.cert-manager.io", Kind: "Bundle"}:              trustBundle,
-	{Group: "external-secrets.io", Kind: "ExternalSecret"}:        secretNamedBy("spec", "target", "name"),
+	{Group: "external-secrets.io", Kind: "ExternalSecret"}:        externalSecret,
 	{Group: "external-secrets.io", Kind: "ClusterExternalSecret"}: clusterExternalSecret,
 	{Group: "kubernetes-client.io", Kind: "ExternalSecret"}:       secretNamedBy("metadata", "name"),
-	{Group: "bitnami.com", Kind: "SealedSecret"}:                  secretNamedBy("spec", "template", "metadata", "name"),
+	{Group: "bitnami.com", Kind: "SealedSecret"}:                  sealedSecret,
 	{Group: "onepassword.com", Kind: "OnePasswordItem"}:           secretNamedBy("metadata", "name"),
 	{Group: "secrets.hashicorp.com", Kind: "VaultStaticSecret"}:   secretNamedBy("spec", "destination", "name"),
 	{Group: "secrets.hashicorp.com", Kind: "VaultDynamicSecret"}:  secretNamedBy("spec", "destination", "name"),
@@ -161,6 +163,24 @@ func meshCertificates(item *Item) []Provision {
 func trustBundle(item *Item) []Provision {
 	name := item.Object.Get("metadata", "name")
 	return []Provision{made(item, KindConfigMap, anyName, name), made(item, KindSecret, anyName, name)}
+}
+
+func sealedSecret(item *Item) []Provision {
+	spec := item.Object.Get("spec")
+	secret := made(item, KindSecret, item.Namespace, item.Object.Get("metadata", "name"))
+	secret.Keys = slices.Concat(spec.Get("encryptedData").Keys(), spec.Get("template", "data").Keys())
+	return []Provision{secret}
+}
+
+func externalSecret(item *Item) []Provision {
+	spec := item.Object.Get("spec")
+	secret := made(item, KindSecret, item.Namespace, spec.Get("target", "name"))
+	if !spec.Get("dataFrom").Exists() && !spec.Get("target", "template").Exists() && len(item.Object.Unresolved) == 0 {
+		for _, entry := range spec.Get("data").Items() {
+			secret.Keys = append(secret.Keys, entry.Get("secretKey").Text())
+		}
+	}
+	return []Provision{secret}
 }
 
 func clusterExternalSecret(item *Item) []Provision {

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/bundle/declared"
 	"github.com/slipway-lint/slipway/internal/suggest"
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -126,6 +127,9 @@ type Pattern string
 func (p Pattern) Check() error {
 	if strings.HasPrefix(string(p), "!") {
 		return fmt.Errorf("the pattern %q is negated, which is not supported; name the paths to match", p)
+	}
+	if declared.HasTooManyAlternatives(string(p)) {
+		return fmt.Errorf("the braces of a pattern stand for more than the limit of %d patterns", declared.MaxAlternatives)
 	}
 	if !doublestar.ValidatePattern(string(p)) {
 		return fmt.Errorf("%q is not a valid pattern; close its brackets and braces", p)

@@ -117,10 +117,11 @@ func TestOverrideCanTurnARuleOnForOneFile(t *testing.T) {
 
 func TestLoadRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		"values: ../outside.yaml":                      "leads outside the repository",
-		"overrides: [{paths: a, cluster: ../outside}]": "leads outside the repository",
-		"baseline: ../outside.json":                    "leads outside the repository",
-		"#" + strings.Repeat("x", maxFileSize):         "limit of 1 MiB",
+		"values: ../outside.yaml":                        "leads outside the repository",
+		"overrides: [{paths: a, cluster: ../outside}]":   "leads outside the repository",
+		"baseline: ../outside.json":                      "leads outside the repository",
+		"exclude: '" + strings.Repeat("{a,b}", 20) + "'": "limit of 1000 patterns",
+		"#" + strings.Repeat("x", maxFileSize):           "limit of 1 MiB",
 	} {
 		if _, _, err := load(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: %v, want %q", text, err, want)

@@ -249,6 +249,8 @@ func (p *plan) addFileSetting(l *layer, reference string, at spot, write func(k 
 	in, faults := p.open(l, reference, at)
 	if in == nil {
 		p.drop(s, faults...)
+		// Without it, later instructions do not see the kinds that it describes.
+		s.missing = true
 		return
 	}
 	name := p.use(in)
