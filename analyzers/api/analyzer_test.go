@@ -8,20 +8,28 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
-func stepOf(typeName string) *apply.Step {
+func objectOf(typeName string) *manifest.Object {
 	apiVersion, kind, _ := strings.Cut(typeName, " ")
-	return &apply.Step{Object: &manifest.Object{Content: map[string]any{"apiVersion": apiVersion, "kind": kind}}}
+	return &manifest.Object{Content: map[string]any{"apiVersion": apiVersion, "kind": kind}}
 }
 
-func analyze(t *testing.T, version schemas.Version, steps ...*apply.Step) (found []finding.Finding) {
+// analyze takes the cluster to serve every custom group, so that only the target's own kinds count.
+func analyze(t *testing.T, version schemas.Version, objects ...*manifest.Object) (found []finding.Finding) {
+	target := &apply.Target{Version: version, Assumed: cluster.Assumed{APIGroups: []string{"*"}}}
 	err := Analyzer.Run(&analyzers.Pass{
-		Rehearsal: &apply.Rehearsal{Runs: []*apply.Run{{Target: &apply.Target{Version: version}, Steps: steps}}},
-		Report:    func(_ *apply.Run, f finding.Finding) { found = append(found, f) },
+		Rehearsal: apply.Rehearse(t.Context(), apply.Request{
+			Bundles:  []*bundle.Bundle{{Result: render.Result{Objects: objects}}},
+			TargetOf: func(*bundle.Bundle) *apply.Target { return target },
+		}),
+		Report: func(_ *apply.Run, f finding.Finding) { found = append(found, f) },
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -62,7 +70,7 @@ func TestFindings(t *testing.T) {
 		{34, "policy/v1 PodSecurityPolicy", "error unknown-kind apiVersion", "does not serve that either", nil},
 		{34, "v1 DeploymentConfig", "error unknown-kind apiVersion", "kubectl api-resources", nil},
 	} {
-		found := analyze(t, c.version, stepOf(c.typeName))
+		found := analyze(t, c.version, objectOf(c.typeName))
 		if len(found) != 1 {
 			t.Errorf("%s on %s: %d findings", c.typeName, c.version, len(found))
 			continue
@@ -76,10 +84,11 @@ func TestFindings(t *testing.T) {
 }
 
 func TestWhatIsNotItsToJudge(t *testing.T) {
-	defined, unresolved := stepOf("settings.k8s.io/v1alpha1 PodPreset"), stepOf("${API} Deployment")
-	defined.Definition = &manifest.Object{}
-	unresolved.Object.Unresolved = []manifest.Path{apiVersionField}
-	if found := analyze(t, 34, defined, unresolved, stepOf("v1 "), stepOf("gateway.networking.k8s.io/v1 Gateway")); len(found) > 0 {
+	defined, unresolved := objectOf("settings.k8s.io/v1alpha1 PodPreset"), objectOf("${API} Deployment")
+	definition := objectOf("apiextensions.k8s.io/v1 CustomResourceDefinition")
+	definition.Content["spec"] = map[string]any{"group": "settings.k8s.io", "version": "v1alpha1", "names": map[string]any{"kind": "PodPreset"}}
+	unresolved.Unresolved = []manifest.Path{apiVersionField}
+	if found := analyze(t, 34, definition, defined, unresolved, objectOf("v1 "), objectOf("gateway.networking.k8s.io/v1 Gateway")); len(found) > 0 {
 		t.Errorf("got %+v", found)
 	}
 }
@@ -88,7 +97,7 @@ func TestErrorsAreExactlyForWhatIsNotServed(t *testing.T) {
 	for version := schemas.Oldest(); version <= schemas.Newest(); version++ {
 		for _, gvk := range schemas.BuiltIn() {
 			refused := false
-			for _, f := range analyze(t, version, stepOf(describe(gvk))) {
+			for _, f := range analyze(t, version, objectOf(describe(gvk))) {
 				refused = f.Severity == finding.Error
 				if strings.TrimSpace(f.Remedy) == "" || refused != (f.Cure == finding.CureEdit) {
 					t.Errorf("%s on %s: remedy %q, cure %q", gvk, version, f.Remedy, f.Cure)

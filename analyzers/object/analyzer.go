@@ -2,6 +2,7 @@
 package object
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -36,12 +37,18 @@ func run(pass *analyzers.Pass) error {
 	return nil
 }
 
-// bounded keeps the most severe findings, and adds one that counts the rest.
+// bounded keeps the most severe findings, and adds one that counts the rest. The files take turns,
+// so that one flooded file hides no other.
 func bounded(all []*finding.Finding) []*finding.Finding {
 	if len(all) <= maxFindings {
 		return all
 	}
-	slices.SortStableFunc(all, func(a, b *finding.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	turns, taken := map[*finding.Finding]int{}, map[string]int{}
+	for _, found := range all {
+		turns[found] = taken[found.At.File]
+		taken[found.At.File]++
+	}
+	slices.SortStableFunc(all, func(a, b *finding.Finding) int { return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), turns[a]-turns[b]) })
 	next := all[maxFindings]
 	return append(all[:maxFindings], &finding.Finding{
 		Rule: "limit-exceeded", Severity: next.Severity, Cure: next.Cure, At: next.At,

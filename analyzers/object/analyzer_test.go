@@ -16,3 +16,15 @@ func TestFindingsAreBoundedWithErrorsFirst(t *testing.T) {
 		t.Errorf("kept %d findings, from %+v to %+v", len(kept), kept[0], last)
 	}
 }
+
+func TestAFloodedFileHidesNoOther(t *testing.T) {
+	all := make([]*finding.Finding, maxFindings+2)
+	for i := range all {
+		all[i] = &finding.Finding{Severity: finding.Error}
+	}
+	other := all[len(all)-1]
+	other.At.File = "other.yaml"
+	if !slices.Contains(bounded(all), other) {
+		t.Error("the other file's finding was dropped")
+	}
+}

@@ -149,7 +149,7 @@ func (s *Step) quotaDenials(created charge, view *namespaceView) []Denial {
 	var denials []Denial
 	for _, source := range view.quotas {
 		quota, fitted, err := spend(s.Run.quotaOf(source), created)
-		if !created.passing && (s.Outcome != Refused) {
+		if !created.passing && s.Outcome != Refused {
 			s.Run.quotas[source.Item] = quota
 		}
 		if err == nil {
@@ -199,14 +199,28 @@ func (r *Run) quotaOf(source Source) *plugins.Quota {
 		used = decodeInto[corev1.ResourceQuota](held.Object.Content).Status.Used
 	}
 	quota := plugins.NewQuota(decodeInto[corev1.ResourceQuota](source.Item.Object.Content).Spec, used)
-	for _, workload := range r.site.existing.Workloads(source.Item.Namespace) {
-		if used != nil || workload.Pods.Finite || workload.Object.Get("metadata", "ownerReferences").Exists() {
-			continue
-		}
-		for _, created := range chargesOf(workload, nil) {
+	if used == nil {
+		for _, created := range r.standingCharges(source.Item.Namespace) {
 			quota, _, _ = spend(quota, created)
 		}
 	}
 	r.quotas[source.Item] = quota
 	return quota
+}
+
+// standingCharges returns what a namespace holds before the run: Kubernetes' own objects, and the cluster's workloads.
+func (r *Run) standingCharges(namespace string) []charge {
+	one := func(resource string) charge {
+		return charge{object: &unstructured.Unstructured{}, resource: corev1.SchemeGroupVersion.WithResource(resource), count: 1}
+	}
+	charges := []charge{one("serviceaccounts")}
+	if r.Target.Version >= rootCertificatesSince {
+		charges = append(charges, one("configmaps"))
+	}
+	for _, workload := range r.site.existing.Workloads(namespace) {
+		if !workload.Pods.Finite && !workload.Object.Get("metadata", "ownerReferences").Exists() {
+			charges = append(charges, chargesOf(workload, nil)...)
+		}
+	}
+	return charges
 }

@@ -203,11 +203,14 @@ func (s *Step) unservedRule() string {
 // default: a CRD or an APIService defines it, or the cluster shows it switched on.
 func (s *Step) IsProvided() bool {
 	r, gvk := s.Run, s.Object.GVK()
+	if s.Definition != nil {
+		return true
+	}
 	switch schemas.For(r.Target.Version).Standing(gvk) {
 	case schemas.Off:
 		return r.site.kinds[gvk] || r.Target.Assumed.Serves(gvk.GroupVersion().String())
 	case schemas.Unknown:
-		return s.Definition != nil || r.find(0, cluster.APIID(gvk.GroupVersion()), nil).State != Missing
+		return r.find(0, cluster.APIID(gvk.GroupVersion()), nil).State != Missing
 	default:
 		return false
 	}

@@ -17,7 +17,7 @@ type Item struct {
 	ID
 	Object   *manifest.Object
 	Resource schema.GroupVersionResource
-	// Custom is true for a kind that no release of Kubernetes has.
+	// Custom is true for a kind that is not Kubernetes' own.
 	Custom bool
 	// Pods is set for an object that makes pods.
 	Pods *Pods
@@ -29,7 +29,9 @@ func NewItem(object *manifest.Object, namespace string, version schemas.Version,
 	gvk := object.GVK()
 	item := &Item{Object: object, Custom: true}
 	plural, namespaced := "", true
-	if kind, ok := builtInKind(gvk, version); ok {
+	// A CRD may bring back a kind that the target has dropped.
+	own, _ := schemas.For(version).Kind(gvk)
+	if kind, ok := builtInKind(gvk, version); ok && (definition == nil || own.Served) {
 		plural, namespaced, item.Custom = kind.Resource, kind.Namespaced, false
 	} else if definition != nil {
 		plural = definition.Get("spec", "names", "plural").Text()

@@ -13,7 +13,7 @@ import (
 const (
 	defaultAccount   = "default"
 	rootCertificates = "kube-root-ca.crt"
-	// mostClaims bounds the work for a StatefulSet with an absurd number of replicas.
+	// mostClaims is the number of replicas past which a StatefulSet is taken to provide any claim.
 	mostClaims = 256
 )
 
@@ -104,11 +104,14 @@ func statefulSetClaims(item *Item) []Provision {
 	if item.Pods == nil {
 		return nil
 	}
+	if item.Pods.Count > mostClaims {
+		return []Provision{{ID: CoreID(KindClaim, item.Namespace, anyName), Field: item.Object.Get("spec", "replicas")}}
+	}
 	first, _ := item.Object.Get("spec", "ordinals", "start").Int()
 	var claims []Provision
 	for _, template := range item.Object.Get("spec", "volumeClaimTemplates").Items() {
 		name := template.Get("metadata", "name")
-		for ordinal := range min(item.Pods.Count, mostClaims) {
+		for ordinal := range item.Pods.Count {
 			id := CoreID(KindClaim, item.Namespace, fmt.Sprintf("%s-%s-%d", name.Text(), item.Name, first+ordinal))
 			claims = append(claims, Provision{ID: id, Field: name})
 		}

@@ -16,8 +16,10 @@ import (
 
 const maxWorkers = 8
 
+var leastWait = 5 * time.Minute
+
 // maxWait ends a job that blocks, and so never uses up its time.
-func maxWait(job request) time.Duration { return 5*time.Minute + 10*job.Limits.Time }
+func maxWait(job request) time.Duration { return leastWait + 10*job.Limits.Time }
 
 type pool struct {
 	slots chan struct{}

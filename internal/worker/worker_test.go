@@ -44,6 +44,8 @@ var misbehave = Define("misbehave", func(how string) string {
 		return fmt.Sprint(recurse(0))
 	case "sleep":
 		time.Sleep(300 * time.Millisecond)
+	case "block":
+		time.Sleep(time.Hour)
 	case "print":
 		fmt.Println("noise")
 	case "program":
@@ -103,6 +105,15 @@ func TestDeadIdleWorkerIsReplaced(t *testing.T) {
 
 func TestWaitingIsNotCounted(t *testing.T) {
 	if _, err := misbehave.Within(Limits{Time: 150 * time.Millisecond, Memory: 1 << 30}).Run(t.Context(), "sleep"); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestBlockedJobIsEnded(t *testing.T) {
+	defer func(usual time.Duration) { leastWait = usual }(leastWait)
+	leastWait = 0
+	_, err := misbehave.Within(Limits{Time: 30 * time.Millisecond, Memory: 1 << 30}).Run(t.Context(), "block")
+	if err == nil || !strings.Contains(err.Error(), "time limit") {
 		t.Error(err)
 	}
 }
