@@ -1,0 +1,24 @@
+// Package collector tunes the garbage collector when it is imported. It depends on almost nothing,
+// so that happens before the Kubernetes libraries are initialised, whose allocations would
+// otherwise cost a quarter of a small run.
+package collector
+
+import (
+	"os"
+	"runtime/debug"
+)
+
+// A run is short and keeps most of what it allocates, so the collector waits until memory is dear.
+const (
+	gcPercent   = 400
+	memoryLimit = 1200 << 20
+)
+
+func init() { //nolint:gochecknoinits // main would be too late.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(memoryLimit)
+	}
+}
