@@ -100,12 +100,12 @@ func TestChangesCountFromWhereTheBranchesParted(t *testing.T) {
 
 func TestChangeBehindALinkCounts(t *testing.T) {
 	enterRepository(t)
-	writeFile(t, "shared.txt", configMap("d"))
-	if os.Symlink("../shared.txt", "loose/link.yaml") != nil {
+	writeFile(t, "common.txt", configMap("d"))
+	if os.Symlink("../common.txt", "loose/link.yaml") != nil {
 		t.Skip("links cannot be made here")
 	}
 	runGit(t, "add .", "commit -qm first")
-	writeFile(t, "shared.txt", configMap("e"))
+	writeFile(t, "common.txt", configMap("e"))
 	wantBundles(t, "--changed-since HEAD", ".")
 }
 

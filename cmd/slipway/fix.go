@@ -87,5 +87,5 @@ func tally(command *cobra.Command, verb string, outcome *fix.Outcome) {
 	for _, remark := range outcome.Caveats {
 		say(command, "%s: %s", remark.At.File, remark.Text)
 	}
-	say(command, "%s %s in %s; %d left to fix by hand", verb, count(outcome.Fixed, "finding"), count(len(outcome.Files), "file"), len(outcome.Left))
+	say(command, "%s %s in %s; declined %d", verb, count(outcome.Fixed, "finding"), count(len(outcome.Files), "file"), len(outcome.Left))
 }

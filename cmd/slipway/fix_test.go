@@ -247,15 +247,15 @@ func TestFixKeepsLinksAndModes(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("it needs links and modes")
 	}
-	enter(t, "-- .git/HEAD --\n-- app/README --\n-- shared/role.txt --\n"+oldRole)
-	must(t, os.Chmod("shared/role.txt", 0o600))
-	must(t, os.Symlink("../shared/role.txt", "app/role.yaml"))
+	enter(t, "-- .git/HEAD --\n-- app/README --\n-- common/role.txt --\n"+oldRole)
+	must(t, os.Chmod("common/role.txt", 0o600))
+	must(t, os.Symlink("../common/role.txt", "app/role.yaml"))
 	slipway(t, onTarget+"--fix app").want(t, 0, "fixed 1 finding")
-	wantFile(t, "shared/role.txt", newRole)
+	wantFile(t, "common/role.txt", newRole)
 	if _, err := os.Readlink("app/role.yaml"); err != nil {
 		t.Error("the link was replaced:", err)
 	}
-	if info, err := os.Stat("shared/role.txt"); err != nil || info.Mode().Perm() != 0o600 {
+	if info, err := os.Stat("common/role.txt"); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the mode was not kept: %v, %v", info, err)
 	}
 }

@@ -32,7 +32,7 @@ func TestScan(t *testing.T) {
 	enterCase(t, "builtin-plugins")
 	got, _ := Scan(source.NewFiles(source.Config{}), "app")
 	want := References{
-		File: "app/kustomization.yaml", Dirs: []string{"base", "shared"},
+		File: "app/kustomization.yaml", Dirs: []string{"base", "common"},
 		Files: []string{"app/generator.yaml", "app/settings.env", "app/patcher.yaml", "app/patch.yaml"},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
