@@ -55,7 +55,6 @@ func runIsolated(m *testing.M) (status int, err error) {
 	if err := firstError(err, os.Setenv("SLIPWAY_CACHE_DIR", cache), os.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)); err != nil {
 		return 0, err
 	}
-	tuneCollector()
 	return m.Run(), nil
 }
 
