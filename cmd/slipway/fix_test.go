@@ -129,7 +129,7 @@ func TestFixChangesNoOtherByte(t *testing.T) {
 		writeFile(t, name, before)
 	}
 	patch := slipway(t, onTarget+"--diff app").want(t, statusFindings, "a patch cannot hold UTF-16").out
-	slipway(t, onTarget+"--fix app").want(t, 0, "; 0 left")
+	slipway(t, onTarget+"--fix app").want(t, 0, "; declined 0")
 	for name, text := range want {
 		wantFile(t, name, text)
 	}
@@ -208,7 +208,7 @@ resources: [../base]
 resources: [../base]
 -- base/job.yaml --
 `+job)
-	slipway(t, "lint --fix").want(t, 0, "Not fixed: with the edit, old would gain an error", "1 left")
+	slipway(t, "lint --fix").want(t, 0, "Not fixed: with the edit, old would gain an error", "declined 1")
 	wantFile(t, "base/job.yaml", job)
 	slipway(t, "lint --fix new").want(t, 0, "fixed 1 finding")
 	wantFile(t, "base/job.yaml", strings.Replace(job, "v1beta1", "v1", 1))
@@ -221,7 +221,7 @@ func TestFixStopsAtItsLimitOfTrials(t *testing.T) {
 		fmt.Fprintf(&all, "---\n{apiVersion: v1, kind: ConfigMapp, metadata: {name: c%d}, colour: blue}\n", i)
 	}
 	enter(t, "-- all.yaml --\n"+all.String())
-	slipway(t, onTarget+"--fix").want(t, statusFindings, "at most 100 sets of edits", "60 left")
+	slipway(t, onTarget+"--fix").want(t, statusFindings, "at most 100 sets of edits", "declined 60")
 	wantFile(t, "all.yaml", all.String())
 }
 
