@@ -123,6 +123,19 @@ func (g *gate) guards(kind *endpoint, parent manifest.Path, value any) bool {
 	return true
 }
 
+// blindVolume hides a volume and its mounts from validation, as the server drops them with its image.
+func (t *trial) blindVolume(volume manifest.Path) {
+	t.blind = append(t.blind, blindSpot{path: volume})
+	name, pod := t.written(volume).Get("name").Text(), t.written(parentOf(parentOf(volume)))
+	for _, container := range slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items()) {
+		for _, mount := range container.Get("volumeMounts").Items() {
+			if mount.Get("name").Text() == name {
+				t.blind = append(t.blind, blindSpot{path: mount.Path()})
+			}
+		}
+	}
+}
+
 func ignoredField(path manifest.Path, g *gate, release schemas.Version) fault {
 	return fault{
 		rule: RuleIgnoredField, outcome: harmless, path: path, onKey: true,

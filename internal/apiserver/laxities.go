@@ -3,7 +3,9 @@ package apiserver
 import (
 	"fmt"
 	"strings"
+	"time"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/slipway-lint/slipway/schemas"
@@ -43,6 +45,7 @@ var laxities = []laxity{
 	{since: 27, field: `([a-z]Selector|Selectors|nodeTopology)\.matchExpressions\.values$`, reason: badLabelValue},
 	{since: 27, kind: `^(PersistentVolumeClaim|PodDisruptionBudget)/`, field: `^spec\.selector\.matchExpressions\.values$`, reason: badLabelValue},
 	{since: 27, kind: `^Job/`, field: `labels$`, when: isPrefixedJobLabel},
+	{since: 27, kind: `^CronJob/`, field: `^spec\.timeZone$`, when: isZoneButForSlashes},
 	{since: 29, reason: `may not be specified when 'host(Network|IPC)' is true`},
 	{since: 29, reason: `cannot use TZ or CRON_TZ`},
 	{since: 29, field: `dataSource(Ref)?\.apiGroup$`},
@@ -50,8 +53,10 @@ var laxities = []laxity{
 	{since: 33, kind: `^EndpointSlice/`, reason: `must be in canonical form`},
 	{since: 33, field: `nodeSelectorTerms\.matchExpressions\.values$`, reason: badLabelValue},
 	{since: 34, kind: `^HorizontalPodAutoscaler/`, field: `apiVersion$`},
-	{since: 34, kind: `^StatefulSet/`, field: `^spec\.volumeClaimTemplates\.spec\.dataSource\b`},
+	{since: 34, kind: `^StatefulSet/`, field: `^spec\.volumeClaimTemplates\.spec\.dataSource\b`, when: isDroppedDataSource},
 	{since: 34, field: `volumeDevices$`, reason: "when `hostUsers` is false"},
+	{since: 35, kind: `^ResourceClaim(Template)?/`, field: `matchAttribute$`, reason: `^Invalid value: prefix: a lowercase`, when: isDomainButForCase},
+	{since: 36, kind: `^CustomResourceDefinition/`, field: `default`, reason: outOfFormat},
 	{since: 36, reason: `must not have leading 0s|must not (be|have) an IPv4-mapped|must not have bits set beyond`},
 	{since: 36, reason: `must not be set to 'RestartContainer' for non-sidecar`},
 	{since: 37, reason: `reserved for static manifest-based`},
@@ -60,7 +65,35 @@ var laxities = []laxity{
 	{since: 34, kind: `^StatefulSet/`, field: `^spec\.(template\.spec\.|volumeClaimTemplates)`, barren: true},
 }
 
-const badLabelValue = `a valid label must|must be no more than 63`
+// customLaxities are those of the kinds that a schema alone validates.
+var customLaxities = []laxity{{since: 36, reason: outOfFormat}}
+
+const (
+	badLabelValue = `a valid label must|must be no more than 63`
+	// outOfFormat matches a number, or a bound on it, that does not fit a format such as int32.
+	outOfFormat = `(Checked|boundary|MultipleOf) value must be of type \w+ (with format|\(default format)`
+)
+
+// isDroppedDataSource reports whether a claim would lose its dataSource before it is validated.
+func isDroppedDataSource(t *trial, err *field.Error) bool {
+	spec, _, _ := strings.Cut(err.Field, ".dataSource")
+	path, _ := t.resolve(spec)
+	source := t.written(path).Get("dataSource")
+	kind := source.Get("apiGroup").Text() + "/" + source.Get("kind").Text()
+	return kind != "/PersistentVolumeClaim" && kind != "snapshot.storage.k8s.io/VolumeSnapshot"
+}
+
+func isZoneButForSlashes(_ *trial, err *field.Error) bool {
+	zone, _ := badScalar(err)
+	_, unknown := time.LoadLocation(strings.ReplaceAll(zone, "//", "/"))
+	return unknown == nil && strings.Contains(zone, "//")
+}
+
+func isDomainButForCase(t *trial, err *field.Error) bool {
+	path, _ := t.resolve(err.Field)
+	domain, _, _ := strings.Cut(t.written(path).Text(), "/")
+	return len(validation.IsDNS1123Subdomain(strings.ToLower(domain))) == 0
+}
 
 func isPrefixedJobLabel(_ *trial, err *field.Error) bool {
 	return strings.Contains(err.Field, "[batch.kubernetes.io/")
@@ -79,20 +112,21 @@ func isUnderWildcardHost(t *trial, err *field.Error) bool {
 
 // laxityOf returns what excuses an error in the target release, or nil.
 func (t *trial) laxityOf(err *field.Error) *laxity {
+	known := laxities
 	if _, isBuiltIn := t.kind.codec.(typedCodec); !isBuiltIn {
-		return nil
+		known = customLaxities
 	}
 	kind := t.kind.gvk.Kind + "/" + t.kind.gvk.Version
 	path := withoutIndexes(err.Field)
 	reason := err.Type.String() + ": " + err.Detail
-	for i, l := range laxities {
+	for i, l := range known {
 		if t.kind.release < l.since &&
 			pattern(l.kind).MatchString(kind) && pattern(l.field).MatchString(path) && pattern(l.reason).MatchString(reason) &&
 			(l.when == nil || l.when(t, err)) {
 			if l.barren && (strings.HasSuffix(path, "template.spec.restartPolicy") || strings.HasSuffix(path, "template.spec.activeDeadlineSeconds")) {
 				return nil
 			}
-			return &laxities[i]
+			return &known[i]
 		}
 	}
 	return nil

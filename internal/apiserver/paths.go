@@ -59,6 +59,13 @@ func withoutIndexes(serverPath string) string {
 // pathOf returns the written field that a server's error is about. The server's paths are those of
 // its internal types, and many lack an index or stop short, so the bad value guides the last steps.
 func (t *trial) pathOf(err *field.Error) manifest.Path {
+	if err.Field == "<nil>" {
+		// Only its text says where a custom resource's number is.
+		if place := pattern(outOfFormat + `.* in (\S+)$`).FindStringSubmatch(err.Detail); place != nil {
+			path, _ := t.resolve(place[len(place)-1])
+			return path
+		}
+	}
 	path, lost := t.resolve(err.Field)
 	bad, ok := badScalar(err)
 	if lost != "" && (!ok || bad == "") {

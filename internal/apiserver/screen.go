@@ -104,6 +104,9 @@ func (s *screener) entry(mapping map[string]any, key string, value any, expected
 		value, change := s.visit(step, value, field.shape())
 		if field.gate != nil && change != removed && field.gate.guards(s.kind, s.at, value) {
 			s.add(ignoredField(s.here().Child(key), field.gate, s.kind.release))
+			if field.gate.name == "ImageVolume" {
+				s.blindVolume(s.here())
+			}
 			return nil, removed
 		}
 		return value, change

@@ -312,3 +312,19 @@
 {apiVersion: v1, kind: Pod, metadata: {name: restart-misspelt}, spec: {initContainers: [{name: i, image: app, restartPolicy: always}], containers: [{name: c, image: app}]}}
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: restart-unknown}, spec: {containers: [{name: c, image: app, restartPolicy: Sometimes}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: image-mount}, spec: {volumes: [{name: v, image: {reference: app}}], containers: [{name: c, image: app, volumeMounts: [{name: v, mountPath: ""}]}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: image-and-more}, spec: {volumes: [{name: V_, image: {reference: app}, nfs: {}}], containers: [{name: c, image: app}]}}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: image-beside}, spec: {volumes: [{name: v, image: {reference: app}}, {name: w}], containers: [{name: c, image: app, volumeMounts: [{name: w, mountPath: ""}]}]}}
+---
+{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: nameless-source}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: app}]}}, volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, dataSource: {kind: PersistentVolumeClaim, name: ""}}}]}}
+---
+{apiVersion: resource.k8s.io/v1, kind: ResourceClaim, metadata: {name: capital-domain}, spec: {devices: {requests: [{name: r, exactly: {deviceClassName: gpu}}], constraints: [{matchAttribute: Example.com/numa}]}}}
+---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: bigs.example.com}, spec: {group: example.com, scope: Cluster, names: {kind: Big, plural: bigs}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer, format: int32, minimum: 1.5, default: 2147483648}}}}}]}}
+---
+{apiVersion: farm.example.com/v1, kind: Harvest, metadata: {name: past-int32}, spec: {crews: [{name: a}], tonnes: 2147483648}}
+---
+{apiVersion: batch/v1, kind: CronJob, metadata: {name: zone-slashes}, spec: {schedule: "@daily", timeZone: America//Lima, jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: app}]}}}}}}
