@@ -44,7 +44,7 @@ func (t *trial) faultsFrom(errs field.ErrorList) []fault {
 		objections = append(objections, found)
 	}
 	t.blindSteeringVariables(objections)
-	objections = slices.DeleteFunc(objections, t.followsFromBlindSpot)
+	objections = slices.DeleteFunc(slices.DeleteFunc(objections, t.isOfDropped), t.followsFromBlindSpot)
 	slices.SortFunc(objections, func(a, b objection) int {
 		return cmp.Or(strings.Compare(a.path.String(), b.path.String()), cmp.Compare(a.rank(), b.rank()), strings.Compare(a.Detail, b.Detail))
 	})

@@ -123,17 +123,24 @@ func (g *gate) guards(kind *endpoint, parent manifest.Path, value any) bool {
 	return true
 }
 
-// blindVolume hides a volume and its mounts from validation, as the server drops them with its image.
-func (t *trial) blindVolume(volume manifest.Path) {
-	t.blind = append(t.blind, blindSpot{path: volume})
+// dropVolume hides a volume and its mounts from validation, as the server drops them with its image.
+func (t *trial) dropVolume(volume manifest.Path) {
+	t.dropped = append(t.dropped, volume)
 	name, pod := t.written(volume).Get("name").Text(), t.written(parentOf(parentOf(volume)))
 	for _, container := range slices.Concat(pod.Get("initContainers").Items(), pod.Get("containers").Items()) {
 		for _, mount := range container.Get("volumeMounts").Items() {
 			if mount.Get("name").Text() == name {
-				t.blind = append(t.blind, blindSpot{path: mount.Path()})
+				t.dropped = append(t.dropped, mount.Path())
 			}
 		}
 	}
+}
+
+// isOfDropped reports whether an error is about a list item that the server never validates.
+func (t *trial) isOfDropped(found objection) bool {
+	return slices.ContainsFunc(t.dropped, func(item manifest.Path) bool {
+		return found.path.HasPrefix(item) || slices.ContainsFunc(found.rivals, func(rival manifest.Path) bool { return rival.HasPrefix(item) })
+	})
 }
 
 func ignoredField(path manifest.Path, g *gate, release schemas.Version) fault {

@@ -13,7 +13,11 @@ func TestOlderServersAreNotHeldToLaterChecks(t *testing.T) {
 		"a number's format is not enforced":  {object: tooMany, definition: counted, want: []string{"warning refused-after-upgrade spec.size"}},
 		"until it is":                        {object: tooMany, definition: counted, version: 37, want: []string{"error invalid-value spec.size"}},
 		"a mount goes with its image volume": {object: mounted("model"), want: []string{ignored}},
-		"other mounts stay":                  {object: mounted("scratch"), want: []string{noPath, ignored}},
-		"and so does it with the gate on":    {object: mounted("model"), version: 35, want: []string{noPath}},
+		"a mount of no volume":               {object: mounted("none, mountPath: /a"), want: []string{"error invalid-value spec.containers[0].volumeMounts[0].name", ignored}},
+		"a format lets a list pass": {
+			object: pool("{id: [a]}"), definition: definition("{type: object, properties: {id: {type: string, format: uuid}}}"), want: []string{"warning wrong-type spec.id"},
+		},
+		"other mounts stay":               {object: mounted("scratch"), want: []string{noPath, ignored}},
+		"and so does it with the gate on": {object: mounted("model"), version: 35, want: []string{noPath}},
 	})
 }

@@ -62,6 +62,13 @@ func (s *screener) value(value any, expected *shape) (any, edit) {
 			}
 			return value, kept
 		}
+		if expected.takesList && s.request.Mode != ServerSide && !slices.ContainsFunc(typed, func(item any) bool { return !isScalar(item) }) {
+			s.addUnlessUnresolved(fault{
+				rule: RuleWrongType, outcome: doubtful, path: s.here(), remedy: typeRemedy(value, stringForm),
+				problem: nameOf(s.at) + " must be a string, not a list, though the server's check of its format overlooks that",
+			})
+			return value, kept
+		}
 	}
 	if expected == nil || s.scalar(value, expected) {
 		return value, kept
@@ -105,7 +112,7 @@ func (s *screener) entry(mapping map[string]any, key string, value any, expected
 		if field.gate != nil && change != removed && field.gate.guards(s.kind, s.at, value) {
 			s.add(ignoredField(s.here().Child(key), field.gate, s.kind.release))
 			if field.gate.name == "ImageVolume" {
-				s.blindVolume(s.here())
+				s.dropVolume(s.here())
 			}
 			return nil, removed
 		}

@@ -43,6 +43,8 @@ type shape struct {
 	listKeys []string
 	isSet    bool
 	atomic   bool
+	// takesList is true for a custom string with a format, where the server lets a list pass.
+	takesList bool
 }
 
 // member is a field of an object, or the element of a list or map.
@@ -141,6 +143,7 @@ func (c *shaper) custom(source *spec.Schema, prunes, isResource bool) *shape {
 		})}
 	})
 	s.form = customForm(source)
+	s.takesList = s.form == stringForm && source.Format != ""
 	s.open = s.open || !prunes
 	s.required = nil
 	if isResource {

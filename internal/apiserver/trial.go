@@ -40,6 +40,8 @@ type trial struct {
 	faults  []fault
 	// blind are the fields whose values are unknown or were taken out.
 	blind []blindSpot
+	// dropped are the list items that a feature gate takes out. They stay, so that paths fit.
+	dropped []manifest.Path
 	// checksRequired is true where the applier asks for a schema's required fields, and unwritten
 	// are those that it would miss.
 	checksRequired bool
