@@ -84,7 +84,7 @@ func (f *former) service(service *core.Service) {
 	spec := field.NewPath("spec")
 	f.serviceName(service.Name, func() *field.Path { return field.NewPath("metadata", "name") })
 	f.serviceName(service.GenerateName, func() *field.Path { return field.NewPath("metadata", "generateName") })
-	if policy := service.Spec.ExternalTrafficPolicy; policy == core.ServiceExternalTrafficPolicyLocal && service.Spec.Type == core.ServiceTypeClusterIP && len(service.Spec.ExternalIPs) > 0 {
+	if policy := service.Spec.ExternalTrafficPolicy; policy == core.ServiceExternalTrafficPolicyLocal && service.Spec.Type == core.ServiceTypeClusterIP && len(service.Spec.ExternalIPs) > 0 { //nolint:staticcheck // Manifests still set the deprecated field.
 		f.refuse(26, spec.Child("externalTrafficPolicy"), policy, "may be set only where `type` is NodePort or LoadBalancer")
 	}
 	if choice := service.Spec.TrafficDistribution; choice != nil && strings.HasPrefix(*choice, "PreferSame") {

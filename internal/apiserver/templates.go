@@ -47,7 +47,7 @@ func templateOf(object runtime.Object) (*core.PodTemplateSpec, string) {
 // admit does the part of admission that a pod's validation relies on.
 func admit(pod *core.Pod) {
 	if pod.Spec.ServiceAccountName == "" {
-		pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = "default", "default"
+		pod.Spec.ServiceAccountName, pod.Spec.DeprecatedServiceAccount = "default", "default" //nolint:staticcheck // Defaulting keeps the two fields equal.
 	}
 }
 

@@ -95,7 +95,7 @@ func readmit(pod, old *core.Pod) {
 // validateUpdate tells the faults of the object itself, which createErrors has too, from those that
 // the existing object causes.
 func (t *trial) validateUpdate(planned *update, createErrors field.ErrorList) {
-	errs := append(planned.errs, t.updateErrors(planned.object, planned.old)...)
+	errs := slices.Concat(planned.errs, t.updateErrors(planned.object, planned.old))
 	var inherited field.ErrorList
 	if len(errs) > 0 {
 		// What is wrong with the existing object as it stands comes of the way that it was saved.
