@@ -43,7 +43,7 @@ fuzz:
 	done
 
 bench:
-	go test -tags bench -v -count=1 -timeout 0 ./internal/bench
+	go test -tags bench,conformance -v -count=1 -timeout 0 ./internal/bench
 
 dist:
 	TRIMPATH='$(TRIMPATH)' bash .ci/dist '$(VERSION)' $(PLATFORMS)

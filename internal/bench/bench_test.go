@@ -1,4 +1,4 @@
-//go:build bench && unix
+//go:build bench && conformance && unix
 
 // Package bench times slipway in turns with kubeconform and kustomize, which must be on PATH.
 //

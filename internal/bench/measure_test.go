@@ -1,4 +1,4 @@
-//go:build bench && unix
+//go:build bench && conformance && unix
 
 package bench
 
