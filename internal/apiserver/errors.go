@@ -96,10 +96,10 @@ func (t *trial) word(found objection) fault {
 	switch {
 	case found.Type == field.ErrorTypeRequired || value == nil && isZero(found.Error) && t.isLeaf(found.path):
 		t.wordMissing(&made, value, detail)
-	case found.Type == field.ErrorTypeNotSupported:
-		wordUnsupported(&made, subject, value, found.Detail)
-	case found.Type == field.ErrorTypeDuplicate:
-		made.problem, made.remedy = subject+" is used twice"+prefixed(": ", detail), "Change or remove one of the two."
+	case found.Type == field.ErrorTypeNotSupported || len(choicesIn(found.Error)) > 0:
+		wordUnsupported(&made, subject, value, choicesIn(found.Error))
+	case isDuplicate(found.Error):
+		made.problem, made.remedy = subject+" is used twice"+prefixed(": ", strings.TrimPrefix(detail, mustBeUnique)), "Change or remove one of the two."
 	case found.Type == field.ErrorTypeNotFound:
 		t.wordNotFound(&made, subject, value)
 	case found.Type == field.ErrorTypeForbidden:
@@ -113,6 +113,7 @@ func (t *trial) word(found objection) fault {
 		made.remedy = "Give the template every label that the selector asks for."
 	default:
 		made.problem = subject + " is invalid" + prefixed(": ", detail)
+		made.remedy = cmp.Or(t.remedyFor(found), made.remedy)
 	}
 	return made
 }
@@ -139,13 +140,7 @@ func (t *trial) wordMissing(made *fault, value any, detail string) {
 	made.problem += prefixed(": ", detail)
 }
 
-func wordUnsupported(made *fault, subject string, value any, detail string) {
-	var choices []string
-	for _, quoted := range pattern(`"(?:[^"\\]|\\.)*"`).FindAllString(detail, -1) {
-		if choice, err := strconv.Unquote(quoted); err == nil && choice != "" {
-			choices = append(choices, choice)
-		}
-	}
+func wordUnsupported(made *fault, subject string, value any, choices []string) {
 	made.problem = subject + " is not supported"
 	if len(choices) > 0 {
 		const longest = 400

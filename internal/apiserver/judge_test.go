@@ -165,6 +165,18 @@ func TestServerPathsLeadToWhatIsWritten(t *testing.T) {
 			object: workload("StatefulSet", claims, "volumes: [{name: v, hostPath: {}}], containers: [{name: web, image: web, volumeMounts: [{name: v, mountPath: /v}]}]"),
 			want:   []string{"error missing-field spec.template.spec.volumes[0].hostPath.path"},
 		},
+		"a webhook's Service, whose name and namespace the server mixes up": {
+			object: object("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration",
+				"webhooks: [{name: a.example.com, sideEffects: None, admissionReviewVersions: [v1], clientConfig: {service: {name: hook}}}]"),
+			want: []string{"error missing-field webhooks[0].clientConfig.service.namespace"},
+		},
+		"a source of variables": {
+			object: podWith("envFrom: [{secretRef: {name: a}}, {prefix: A_}]"), want: []string{"error invalid-value spec.containers[0].envFrom[1]"},
+		},
+		"an enum that the server lists in prose": {
+			object: workload("StatefulSet", "updateStrategy: {type: Ondelete}, ", oneContainer),
+			want:   []string{"error invalid-value spec.updateStrategy.type"}, repair: finding.Repair{Kind: finding.ReplaceValue, Text: "OnDelete"},
+		},
 		"an autoscaler at v1": {
 			object: object("autoscaling/v1", "HorizontalPodAutoscaler", "spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}, maxReplicas: 1, targetCPUUtilizationPercentage: -1}"),
 			want:   []string{"error invalid-value spec.targetCPUUtilizationPercentage"},
@@ -178,6 +190,19 @@ func TestServerPathsLeadToWhatIsWritten(t *testing.T) {
 			want:   []string{"error missing-field spec.versions[0].schema.openAPIV3Schema.properties[spec].properties[size].type"},
 		},
 	})
+}
+
+func TestRemediesSayWhatToChange(t *testing.T) {
+	for text, want := range map[string]string{
+		podWith("resources: {requests: {cpu: 2}, limits: {cpu: 1}}"):                             "Lower the request",
+		object("v1", "Pod", "spec: {containers: [{name: My_Web, image: web}]}"):                  `"my-web"`,
+		object("v1", "Pod", `spec: {containers: [{name: "{{ .Name }}", image: web}]}`):           "placeholder",
+		workload("Deployment", "minReadySeconds: 9, progressDeadlineSeconds: 5, ", oneContainer): "or spec.minReadySeconds",
+	} {
+		if found := New(34, nil).Judge(Request{Object: parse(t, text)}).Findings; len(found) != 1 || !strings.Contains(found[0].Remedy, want) {
+			t.Errorf("%s gives %+v, want a remedy with %s", text, found, want)
+		}
+	}
 }
 
 func TestAppliers(t *testing.T) {
@@ -310,7 +335,7 @@ type patchedAt string
 
 func (p patchedAt) Locate(path manifest.Path) manifest.Place {
 	place := manifest.Place{Exact: true, Key: source.Position{File: "base.yaml"}}
-	if path.String() == string(p) {
+	if dotted := strings.NewReplacer("[", ".", "]", ""); dotted.Replace(path.String()) == dotted.Replace(string(p)) {
 		place.Layer, place.Key.File = 1, "patch.yaml"
 	}
 	place.Value = place.Key

@@ -39,6 +39,7 @@ var renames = []rename{
 	{"Ingress", "v1beta1", `defaultBackend`, "backend"},
 	{"Ingress", "v1beta1", `service\.name$`, "serviceName"},
 	{"Ingress", "v1beta1", `service\.port.*`, "servicePort"},
+	{"Node", "v1", `^metadata\.taints`, "spec.taints"},
 	{"PriorityLevelConfiguration", "v1(alpha1|beta1|beta2)", `nominalConcurrencyShares`, "assuredConcurrencyShares"},
 }
 
@@ -66,7 +67,13 @@ func (t *trial) pathOf(err *field.Error) manifest.Path {
 			return path
 		}
 	}
+	if path, ok := t.meantPath(err); ok {
+		return path
+	}
 	path, lost := t.resolve(err.Field)
+	if item, ok := faultyItem(t.written(path), err); ok {
+		return item
+	}
 	bad, ok := badScalar(err)
 	if lost != "" && (!ok || bad == "") {
 		items := t.written(path).Items()
@@ -84,7 +91,7 @@ func (t *trial) pathOf(err *field.Error) manifest.Path {
 	switch {
 	case len(matches) == 0:
 		return path
-	case err.Type == field.ErrorTypeDuplicate:
+	case isDuplicate(err):
 		return matches[len(matches)-1]
 	}
 	return t.marked(matches[0])

@@ -111,7 +111,7 @@ func allocateNodePorts(service, old *core.Service) field.ErrorList {
 		case nodePort < firstNodePort || nodePort > lastNodePort:
 			errs = append(errs, field.Invalid(path, nodePort, fmt.Sprintf(
 				"must be from %d to %d, unless the cluster is set up with another range", firstNodePort, lastNodePort)))
-		case taken && owner != port && old == nil:
+		case taken && owner != port && owner != 0 && port != 0 && old == nil:
 			errs = append(errs, field.Duplicate(path, nodePort))
 		}
 		owners[nodePort] = port

@@ -38,10 +38,10 @@ func roundRandom(t *testing.T) *rand.Rand {
 	return rand.New(rand.NewPCG(uint64(setting(t, "CONFORMANCE_SEED", 1)), 0))
 }
 
-// readObjects returns the objects in the files of testdata that match a pattern.
+// readObjects returns the objects in the files of seeds that match a pattern.
 func readObjects(t *testing.T, pattern string) []*manifest.Object {
 	t.Helper()
-	paths, _ := filepath.Glob(filepath.Join("testdata", pattern))
+	paths, _ := filepath.Glob(filepath.Join("../../fixtures/seeds", pattern))
 	var objects []*manifest.Object
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
@@ -55,7 +55,7 @@ func readObjects(t *testing.T, pattern string) []*manifest.Object {
 		objects = append(objects, file.Objects...)
 	}
 	if len(objects) == 0 {
-		t.Fatalf("no objects in testdata/%s", pattern)
+		t.Fatalf("no objects in fixtures/seeds/%s", pattern)
 	}
 	return objects
 }
