@@ -14,6 +14,7 @@ import (
 // inputFlags are the flags of the commands that read manifests. Each command adds the groups that it heeds.
 type inputFlags struct {
 	kubeVersion, applier, namespace, releaseName string
+	loadRestrictor                               string
 	cluster, values, set, schemas, registries    []string
 	noCache, verbose                             bool
 
@@ -38,7 +39,7 @@ func (f *inputFlags) addVersion(command *cobra.Command) {
 
 // addInput adds the flags that say how to render, and what the cluster is like.
 func (f *inputFlags) addInput(command *cobra.Command) {
-	flags, appliers := command.Flags(), settings.Applier("").Choices()
+	flags, appliers, restrictors := command.Flags(), settings.Applier("").Choices(), settings.LoadRestrictor("").Choices()
 	flags.SortFlags = false
 	flags.StringArrayVar(&f.cluster, "cluster", nil, "what the cluster holds: \"empty\", or the objects in `PATH` (may repeat; default unknown)")
 	flags.StringVar(&f.applier, "applier", "", "`WHO` applies: "+strings.Join(appliers, ", ")+" (default told from the input)")
@@ -46,11 +47,13 @@ func (f *inputFlags) addInput(command *cobra.Command) {
 	flags.StringArrayVar(&f.values, "values", nil, "a values `FILE` for charts (may repeat)")
 	flags.StringArrayVar(&f.set, "set", nil, "a value for charts, as `KEY=VALUE` (may repeat)")
 	flags.StringVar(&f.releaseName, "release-name", "", "the `NAME` of a chart's release")
+	flags.StringVar(&f.loadRestrictor, "load-restrictor", "", "as in kustomize, `WHICH` is "+strings.Join(restrictors, " or ")+" (default told from the repository)")
 	flags.StringArrayVar(&f.schemas, "schemas", nil, "a `PATH` with CRDs, saved OpenAPI or JSON schemas (may repeat)")
 	flags.StringSliceVar(&f.registries, "allow-registry", nil, "a `HOST` that the cluster can pull from; all others are refused (may repeat)")
 	flags.BoolVar(&f.noCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVarP(&f.verbose, "verbose", "v", false, "say on standard error what each file was taken for")
 	offer(command, "applier", appliers)
+	offer(command, "load-restrictor", restrictors)
 }
 
 // addSettings adds the flags that name the settings and the policies.
@@ -102,6 +105,7 @@ func (f *inputFlags) check() error {
 	}
 	return firstError(
 		checkChoice("applier", f.applier, settings.Applier("").Choices()),
+		checkChoice("load-restrictor", f.loadRestrictor, settings.LoadRestrictor("").Choices()),
 		checkChoice("fail-on", f.failOn, settings.Never.Choices()),
 		checkApart("config", f.config != "", "no-config", f.noConfig),
 		checkApart("baseline", f.baseline != "", "no-baseline", f.noBaseline),

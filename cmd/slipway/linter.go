@@ -55,7 +55,7 @@ func (f *inputFlags) linter(command *cobra.Command, args []string) (*lint.Linter
 func (f *inputFlags) settings(reader *pathReader, paths []string) (*settings.Settings, error) {
 	levels, err := f.levels()
 	scope := settings.Scope{
-		KubeVersion: settings.KubeVersion(f.kubeVersion), Applier: settings.Applier(f.applier),
+		KubeVersion: settings.KubeVersion(f.kubeVersion), Applier: settings.Applier(f.applier), LoadRestrictor: settings.LoadRestrictor(f.loadRestrictor),
 		Namespace: f.namespace, ReleaseName: f.releaseName, Set: f.set, AllowRegistry: f.registries, Rules: levels,
 		Cluster: reader.ofFlag("cluster", f.cluster, true),
 		Values:  reader.ofFlag("values", f.values, true),

@@ -71,6 +71,13 @@ func (f fault) finding(request Request) finding.Finding {
 	return f.place(found, request.Object)
 }
 
+func (f fault) unlessDefaultedBy(webhook string) fault {
+	if webhook != "" && f.rule == RuleMissingField && f.outcome == refused && !f.path.HasPrefix(manifest.NewPath("metadata")) {
+		f.outcome, f.problem = doubtful, fmt.Sprintf("%s; the server refuses the object unless webhook %q fills that in", f.problem, webhook)
+	}
+	return f
+}
+
 // place puts a finding on whichever of the conflicting fields was set last, and relates the other.
 func (f fault) place(found finding.Finding, object *manifest.Object) finding.Finding {
 	last, other := f.path, manifest.Path(nil)

@@ -67,7 +67,7 @@ func (t *trial) formerErrors(object runtime.Object) field.ErrorList {
 	case *networking.Ingress:
 		f.ingress(typed)
 	case *autoscaling.HorizontalPodAutoscaler:
-		if least := typed.Spec.MinReplicas; least != nil && *least == 0 {
+		if least := typed.Spec.MinReplicas; least != nil && *least == 0 && !t.hasGate("HPAScaleToZero") {
 			f.refuse(37, spec.Child("minReplicas"), 0, "must be at least 1, unless the feature gate HPAScaleToZero is on")
 		}
 	}

@@ -108,6 +108,8 @@ func gateOf(definition, field string, release schemas.Version) *gate {
 	return nil
 }
 
+func (t *trial) hasGate(name string) bool { return t.request.HasGate != nil && t.request.HasGate(name) }
+
 // guards is false in the places where the server does not apply the gate.
 func (g *gate) guards(kind *endpoint, parent manifest.Path, value any) bool {
 	switch g.name {

@@ -36,6 +36,10 @@ type Request struct {
 	GeneratesNames bool
 	// ApplierGuessed is true when nothing says who applies. What only Mode brings about is then a warning.
 	ApplierGuessed bool
+	// HasGate reports whether a feature gate that is off by default is known to be on. It may be nil.
+	HasGate func(name string) bool
+	// Defaulter names a mutating webhook that may fill in missing fields, which are then warnings.
+	Defaulter string
 	// Definition is the CRD of a custom resource, if one is in sight.
 	Definition *manifest.Object
 	// Existing is the object that the cluster holds under that name, which makes this an update.
@@ -79,6 +83,7 @@ func (s *Server) Judge(request Request) *Verdict {
 	kind := s.endpointFor(request)
 	verdict := &Verdict{Checked: kind.shape != nil}
 	for _, found := range s.faultsOf(request, kind) {
+		found = found.unlessDefaultedBy(request.Defaulter)
 		verdict.Refused = verdict.Refused || found.outcome == refused
 		verdict.Findings = append(verdict.Findings, found.finding(request))
 	}

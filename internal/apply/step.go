@@ -75,6 +75,8 @@ type Step struct {
 	mappedAt, checkedAt int
 	// failsEarly is set when the applier notices the step's failure before it sends anything.
 	failsEarly bool
+	// needsDefaults is set when it is valid only if a webhook fills in what it lacks.
+	needsDefaults bool
 	// stall is the reason that an awaited object never becomes ready.
 	stall setback
 }
@@ -119,7 +121,7 @@ func (s *Step) serverRequest() apiserver.Request {
 	request := apiserver.Request{
 		Object: s.Object, Namespace: s.Namespace, Definition: s.Definition,
 		Mode: s.sending.mode, Lenient: s.Run.applier.lenient, GeneratesNames: s.Run.applier.generatesNames,
-		ApplierGuessed: s.Run.Bundle.ApplierGuessed,
+		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.HasGate,
 	}
 	if s.updates() {
 		request.Existing = s.Existing.Object
@@ -147,6 +149,12 @@ func (s *Step) judge() {
 	if s.Verdict.Refused && s.definition != nil && s.Run.sourceOf(cluster.Supply{Item: s.definition}).Timing == Unordered {
 		s.tryRivalDefinitions(request)
 	}
+	if s.Verdict.Refused && s.Item.Custom {
+		if request.Defaulter = s.defaulter(); request.Defaulter != "" {
+			s.Verdict = s.Run.site.server.Judge(request)
+			s.needsDefaults = !s.Verdict.Refused
+		}
+	}
 }
 
 // tryRivalDefinitions accepts an object that any CRD of its kind accepts, where nothing says which
@@ -169,6 +177,9 @@ func (s *Step) checkVerdict() {
 	if rule := s.unservedRule(); rule != "" {
 		s.hinder(rule, true)
 		s.failsEarly = true
+	}
+	if s.needsDefaults {
+		s.hinder(apiserver.RuleMissingField, false)
 	}
 	if !s.Verdict.Refused {
 		return

@@ -3,6 +3,7 @@ package bundle
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/slipway-lint/slipway/internal/bundle/helm"
 	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
@@ -15,6 +16,15 @@ import (
 	"github.com/slipway-lint/slipway/schemas"
 )
 
+// LoadRestrictor says whether a kustomization may read files outside its own folder.
+type LoadRestrictor string
+
+// The load restrictors, as kustomize spells them.
+const (
+	RootOnly     LoadRestrictor = "LoadRestrictionsRootOnly"
+	Unrestricted LoadRestrictor = "LoadRestrictionsNone"
+)
+
 // Settings are what rendering depends on. They may differ from path to path.
 type Settings struct {
 	// Profile names the per-path settings in force. Files that differ in it share no bundle.
@@ -23,6 +33,8 @@ type Settings struct {
 	// Applier and Namespace are empty unless they were asked for.
 	Applier   Applier
 	Namespace string
+	// LoadRestrictor is empty unless it was asked for.
+	LoadRestrictor LoadRestrictor
 	// ReleaseName, ValueFiles and SetValues are for charts, as in Helm.
 	ReleaseName string
 	ValueFiles  []string
@@ -68,8 +80,8 @@ type loader struct {
 	// oversized counts the inputs that were refused alone for their objects.
 	oversized int
 	progress  progress
-	// substitutes says of a repository whether Flux fills in variables anywhere in it.
-	substitutes map[string]bool
+	// signs remembers which repository shows which sign.
+	signs sync.Map
 }
 
 // Load finds and renders the bundles under the paths. A broken manifest is a finding of its
@@ -80,7 +92,7 @@ func Load(ctx context.Context, request Request) (*Tree, error) {
 }
 
 func (l *loader) load(ctx context.Context) (*Tree, error) {
-	l.roles, l.substitutes, l.progress.tell = map[string]File{}, map[string]bool{}, l.Progress
+	l.roles, l.progress.tell = map[string]File{}, l.Progress
 	if err := l.open(ctx); err != nil {
 		return nil, err
 	}
@@ -100,6 +112,9 @@ func (l *loader) load(ctx context.Context) (*Tree, error) {
 		syncs = l.followDeclarations(ctx, units)
 	}
 	tree := l.assemble(units, syncs)
+	for _, b := range tree.Bundles {
+		b.HasGate = l.gatesShownIn(ctx, l.places[b.Stage])
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

@@ -1,14 +1,10 @@
 package bundle
 
 import (
-	"bytes"
 	"context"
-	"os"
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle/render"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
-	"github.com/slipway-lint/slipway/internal/parallel"
 )
 
 // excuseUnit leaves unjudged what is plainly to be filled in before the unit is applied.
@@ -30,37 +26,7 @@ func (l *loader) excuseUnit(ctx context.Context, u *unit) {
 func (l *loader) excusePlaceholders(ctx context.Context, p *place, result *render.Result, expected bool) {
 	excused := *result
 	excused.Edit(render.WithPlaceholdersUnknown)
-	if !slices.Equal(excused.Objects, result.Objects) && (expected || l.fluxSubstitutes(ctx, p)) {
+	if !slices.Equal(excused.Objects, result.Objects) && (expected || l.shows(ctx, p, fluxSubstitution)) {
 		*result = excused
 	}
-}
-
-func (l *loader) fluxSubstitutes(ctx context.Context, p *place) bool {
-	top := p.top()
-	if p.repository == "" && l.names.Contains(".", top) {
-		top = "."
-	}
-	substitutes, known := l.substitutes[top]
-	if !known && !l.snapshot {
-		// A repository that cannot be listed shows no sign of it.
-		entries, _ := walk.Folder(ctx, top, l.walkOptions(p))
-		substitutes = slices.Contains(parallel.Map(ctx, entries, l.holdsPostBuild), true)
-		l.substitutes[top] = substitutes
-	}
-	return substitutes
-}
-
-// largestSync is far above any file of Flux Kustomizations. It spares the reading of the CRDs and
-// release manifests that make up most of a repository's bytes.
-const largestSync = 256 << 10
-
-func (l *loader) holdsPostBuild(entry walk.Entry) bool {
-	if entry.Skipped != "" || !walk.IsManifestName(entry.Name) {
-		return false
-	}
-	if info, err := os.Stat(entry.Name); err != nil || info.Size() > largestSync {
-		return false
-	}
-	data, _ := l.files.Read(entry.Name)
-	return bytes.Contains(data, []byte("postBuild:")) && bytes.Contains(data, []byte("apiVersion: kustomize.toolkit.fluxcd.io/"))
 }

@@ -67,9 +67,19 @@ func (l *loader) renderUnit(ctx context.Context, u *unit) {
 			ValueFiles: settings.ValueFiles, SetValues: settings.SetValues,
 		})
 	} else {
-		u.Result = l.build(ctx, kustomize.Request{Dir: u.name, Version: settings.Version, Unrestricted: settings.Applier == Flux})
+		u.Result = l.build(ctx, kustomize.Request{
+			Dir: u.name, Version: settings.Version, MayBeEmpty: settings.Applier == Flux,
+			Restricted: func() bool { return l.isRestricted(ctx, u.place, settings) },
+		})
 	}
 	u.Inputs = append(u.Inputs, u.recipe.file)
+}
+
+func (l *loader) isRestricted(ctx context.Context, p *place, settings Settings) bool {
+	if settings.LoadRestrictor != "" {
+		return settings.LoadRestrictor == RootOnly
+	}
+	return settings.Applier != Flux && !l.shows(ctx, p, liftedLoadRestriction)
 }
 
 func (l *loader) build(ctx context.Context, request kustomize.Request) render.Result {

@@ -27,7 +27,7 @@ func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []s
 		case t.recipe != nil || t.Format == declared.FluxFolder && len(t.listed) > 0:
 			// Argo CD may be set up to lift the restriction too, where no manifest shows it.
 			result = l.build(ctx, kustomize.Request{
-				Dir: t.dir, Resources: t.listed, Overlay: l.overlayOf(t), Unrestricted: true, Version: l.SettingsFor(t.dir).Version,
+				Dir: t.dir, Resources: t.listed, Overlay: l.overlayOf(t), MayBeEmpty: true, Restricted: func() bool { return false }, Version: l.SettingsFor(t.dir).Version,
 			})
 		default:
 			result = l.readDirectory(t)

@@ -140,6 +140,7 @@ func (l *Linter) renderSettings(path string) bundle.Settings {
 	return bundle.Settings{
 		Profile: profile.ID, Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
 		ReleaseName: profile.ReleaseName, ValueFiles: profile.Values.Strings(), SetValues: profile.Set,
+		LoadRestrictor: bundle.LoadRestrictor(profile.LoadRestrictor),
 	}
 }
 

@@ -52,17 +52,18 @@ type Run struct {
 
 // Scope is what may differ from path to path. A zero field says nothing.
 type Scope struct {
-	KubeVersion   KubeVersion  `yaml:"kube-version" doc:"The Kubernetes release to judge by, such as 1.34."`
-	Cluster       List[Path]   `yaml:"cluster" doc:"What the cluster holds: empty, or files and folders of its objects."`
-	Applier       Applier      `yaml:"applier" doc:"Who applies the manifests."`
-	Namespace     string       `yaml:"namespace" doc:"The namespace of objects that name none, and of a chart's release."`
-	Values        List[Path]   `yaml:"values" doc:"Values files for charts."`
-	Set           List[string] `yaml:"set" doc:"Values for charts, each as KEY=VALUE."`
-	ReleaseName   string       `yaml:"release-name" doc:"The name of a chart's release."`
-	Schemas       List[Path]   `yaml:"schemas" doc:"More schemas: CRDs, saved OpenAPI documents or folders of JSON schemas."`
-	AllowRegistry List[string] `yaml:"allow-registry" doc:"The only registries that the cluster can pull from."`
-	Assume        Assume       `yaml:"assume" doc:"What the cluster has, though the manifests do not show it."`
-	Rules         Levels       `yaml:"rules" doc:"The level of a rule, of a pack, of a family of rules, or of all."`
+	KubeVersion    KubeVersion    `yaml:"kube-version" doc:"The Kubernetes release to judge by, such as 1.34."`
+	Cluster        List[Path]     `yaml:"cluster" doc:"What the cluster holds: empty, or files and folders of its objects."`
+	Applier        Applier        `yaml:"applier" doc:"Who applies the manifests."`
+	Namespace      string         `yaml:"namespace" doc:"The namespace of objects that name none, and of a chart's release."`
+	Values         List[Path]     `yaml:"values" doc:"Values files for charts."`
+	Set            List[string]   `yaml:"set" doc:"Values for charts, each as KEY=VALUE."`
+	ReleaseName    string         `yaml:"release-name" doc:"The name of a chart's release."`
+	LoadRestrictor LoadRestrictor `yaml:"load-restrictor" doc:"Whether a kustomization may read files outside its own folder."`
+	Schemas        List[Path]     `yaml:"schemas" doc:"More schemas: CRDs, saved OpenAPI documents or folders of JSON schemas."`
+	AllowRegistry  List[string]   `yaml:"allow-registry" doc:"The only registries that the cluster can pull from."`
+	Assume         Assume         `yaml:"assume" doc:"What the cluster has, though the manifests do not show it."`
+	Rules          Levels         `yaml:"rules" doc:"The level of a rule, of a pack, of a family of rules, or of all."`
 }
 
 // Assume is what the cluster is taken to have.
@@ -151,6 +152,14 @@ type Applier string
 
 // Choices returns every applier.
 func (Applier) Choices() []string { return List[bundle.Applier](bundle.Appliers()).Strings() }
+
+// LoadRestrictor is kustomize's setting of that name.
+type LoadRestrictor string
+
+// Choices returns both restrictors.
+func (LoadRestrictor) Choices() []string {
+	return []string{string(bundle.RootOnly), string(bundle.Unrestricted)}
+}
 
 // Threshold is the least severity that fails a run.
 type Threshold string

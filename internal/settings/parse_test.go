@@ -18,6 +18,7 @@ namespace: shop
 values: [values.yaml]
 set: [replicas=2]
 release-name: shop
+load-restrictor: LoadRestrictionsNone
 schemas: crds
 allow-registry: &registries [ghcr.io]
 assume:

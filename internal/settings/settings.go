@@ -61,7 +61,7 @@ func (s Scope) under(over Scope) Scope {
 		Cluster: either(over.Cluster, s.Cluster), Schemas: either(over.Schemas, s.Schemas),
 		AllowRegistry: either(over.AllowRegistry, s.AllowRegistry),
 		Values:        slices.Concat(s.Values, over.Values), Set: slices.Concat(s.Set, over.Set),
-		Assume: s.Assume.with(over.Assume),
+		LoadRestrictor: cmp.Or(over.LoadRestrictor, s.LoadRestrictor), Assume: s.Assume.with(over.Assume),
 	}
 }
 

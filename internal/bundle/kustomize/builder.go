@@ -27,8 +27,11 @@ type Request struct {
 	Resources []string
 	// Overlay is laid over the kustomization. It may be nil.
 	Overlay *Overlay
-	// Unrestricted lets a kustomization read files outside its own folder, as Flux does.
-	Unrestricted bool
+	// Restricted is asked when a kustomization names a file outside its own folder, and refuses that
+	// if true. Nil refuses it, as kustomize does by default.
+	Restricted func() bool
+	// MayBeEmpty lets the kustomization in Dir be empty, as Flux does.
+	MayBeEmpty bool
 	// Version is the target, for the charts in helmCharts.
 	Version schemas.Version
 }

@@ -131,7 +131,7 @@ configMapGenerator:
 	if os.WriteFile(outside, []byte("hunter2"), 0o600) != nil || os.Symlink("real/app", "app") != nil || os.Symlink(outside, "app/link") != nil {
 		t.Skip("cannot make links")
 	}
-	result := newTestBuilder("").Build(t.Context(), Request{Dir: "app", Unrestricted: true})
+	result := newTestBuilder("").Build(t.Context(), Request{Dir: "app", Restricted: func() bool { return false }})
 	checkFindings(t, []string{"warning render-skipped app/kustomization.yaml:3 outside"}, result)
 	checkObjects(t, "objects: ConfigMap/found\nat: ConfigMap metadata/name real/base/kustomization.yaml:2 indirect", result)
 }
@@ -168,7 +168,7 @@ at: ConfigMap data/mode sync.yaml:11 literal`, result)
 func TestEmptyRootBuildsOnlyUnderFlux(t *testing.T) {
 	enter(t, "-- app/kustomization.yaml --\nkind: Kustomization\nresources:\n")
 	checkFindings(t, []string{"error render-failed app/kustomization.yaml:1 is empty"}, buildApp(t, newTestBuilder("")))
-	checkFindings(t, nil, newTestBuilder("").Build(t.Context(), Request{Dir: "app", Unrestricted: true}))
+	checkFindings(t, nil, newTestBuilder("").Build(t.Context(), Request{Dir: "app", MayBeEmpty: true}))
 }
 
 func TestVersionMentions(t *testing.T) {

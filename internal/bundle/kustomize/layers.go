@@ -29,7 +29,7 @@ func (p *plan) addRoot() *layer {
 		k = p.standIn(dir)
 	}
 	// Flux fills in an empty root, and so does any overlay.
-	filled := p.request.Unrestricted || p.request.Overlay != nil && len(p.request.Overlay.Fields) > 0
+	filled := p.request.MayBeEmpty || p.request.Overlay != nil && len(p.request.Overlay.Fields) > 0
 	if k.fault != nil && (!k.empty || !filled) {
 		p.stop(*k.fault)
 		return nil

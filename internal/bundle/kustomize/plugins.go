@@ -102,7 +102,7 @@ func (p *plan) buildPlugins(l *layer, entry string, at spot) ([]spot, []finding.
 		return nil, faults
 	}
 	// Its layers count towards the limits of this root, but its steps are not part of it.
-	inner := p.newPlan(p.ctx, Request{Unrestricted: p.request.Unrestricted, Version: p.request.Version})
+	inner := p.newPlan(p.ctx, Request{Restricted: p.request.Restricted, Version: p.request.Version})
 	inner.layers, inner.usage = slices.Clip(p.layers), p.usage
 	root, faults := inner.enter(l, dir, entry, at, false)
 	var spots []spot

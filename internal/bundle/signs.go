@@ -1,0 +1,86 @@
+package bundle
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/slipway-lint/slipway/internal/bundle/walk"
+	"github.com/slipway-lint/slipway/internal/parallel"
+)
+
+// sign is text, anywhere in a repository, that shows how it is built or what its cluster is like.
+// One is looked for only when a finding hangs on it.
+type sign struct {
+	// word spares most files the pattern.
+	word, pattern string
+	// inScripts is false for a sign that only a manifest can hold.
+	inScripts bool
+}
+
+const uncommented = `(?m)^[^#\n]*`
+
+var (
+	fluxSubstitution = sign{
+		word:    "postBuild:",
+		pattern: `apiVersion: kustomize\.toolkit\.fluxcd\.io/`,
+	}
+	liftedLoadRestriction = sign{
+		word: "restrictor", inScripts: true,
+		pattern: uncommented + `--load[-_]restrictor[\s=,"'-]+(LoadRestrictionsNone|none)\b`,
+	}
+)
+
+func enabledGate(name string) sign {
+	return sign{word: name, inScripts: true, pattern: uncommented + `\b` + regexp.QuoteMeta(name) + `"?\s*[=:]\s*"?true\b`}
+}
+
+// scriptExtensions are those of build files and of cluster settings. A Makefile has none.
+var scriptExtensions = []string{"", ".mk", ".sh", ".bash", ".just", ".j2", ".tmpl", ".tpl", ".tf", ".tftpl", ".toml", ".nix", ".conf"}
+
+// largestHolder is far above any file that holds a sign. It spares the reading of the CRDs and
+// release manifests that make up most of a repository's bytes.
+const largestHolder = 256 << 10
+
+// shows reports whether the repository of a place holds a sign. It is safe for concurrent use.
+func (l *loader) shows(ctx context.Context, p *place, wanted sign) bool {
+	type question struct {
+		top string
+		sign
+	}
+	top := p.top()
+	if p.repository == "" && l.names.Contains(".", top) {
+		top = "."
+	}
+	answer, _ := l.signs.LoadOrStore(question{top, wanted}, sync.OnceValue(func() bool {
+		// A repository that cannot be listed shows no sign.
+		entries, _ := walk.Folder(ctx, top, l.walkOptions(p))
+		pattern := regexp.MustCompile(wanted.pattern)
+		return slices.Contains(parallel.Map(ctx, entries, func(entry walk.Entry) bool {
+			data := l.readHolder(entry, wanted)
+			return bytes.Contains(data, []byte(wanted.word)) && pattern.Match(data)
+		}), true)
+	}))
+	return !l.snapshot && answer.(func() bool)()
+}
+
+func (l *loader) readHolder(entry walk.Entry, wanted sign) []byte {
+	mayHold := walk.IsManifestName(entry.Name) || wanted.inScripts && slices.Contains(scriptExtensions, path.Ext(entry.Name))
+	if entry.Skipped != "" || !mayHold {
+		return nil
+	}
+	if info, err := os.Stat(entry.Name); err != nil || info.Size() > largestHolder {
+		return nil
+	}
+	data, _ := l.files.Read(entry.Name)
+	return data
+}
+
+// gatesShownIn returns the Bundle.HasGate of the bundles in a place.
+func (l *loader) gatesShownIn(ctx context.Context, p *place) func(string) bool {
+	return func(name string) bool { return l.shows(ctx, p, enabledGate(name)) }
+}
