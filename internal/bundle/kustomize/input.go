@@ -2,6 +2,8 @@ package kustomize
 
 import (
 	"crypto/sha256"
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -140,6 +142,12 @@ func (t *tree) join(dir, reference string) string {
 func (t *tree) within(name, dir string) bool {
 	relative, err := filepath.Rel(t.real(dir), t.real(name))
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// lacks says nothing of what lies outside the repository.
+func (t *tree) lacks(name string) bool {
+	_, err := t.read(name)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func isFolder(name string) bool {
