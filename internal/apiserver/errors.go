@@ -182,6 +182,7 @@ func (t *trial) detailOf(found objection) string {
 	}
 	detail := pattern(`,? +regex used for validation is '.*?'\)`).ReplaceAllString(found.Detail, ")")
 	detail = pattern(`^(\S* in body |"?<nil>"? )`).ReplaceAllString(detail, "")
+	detail = pattern(`^"\S*" (must (not )?validate )`).ReplaceAllString(detail, "$1")
 	detail = strings.ReplaceAll(detail, " (regex used for validation", " (it must match")
 	return strings.TrimSuffix(shorten(strings.Join(strings.Fields(detail), " "), longest), ".")
 }

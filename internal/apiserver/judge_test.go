@@ -260,6 +260,10 @@ func TestCustomResources(t *testing.T) {
 			object: pool("{tier: Gold, zones: {a.b: long}}"), definition: crd,
 			want: []string{"error missing-field spec.size", "error invalid-value spec.tier", "error invalid-value spec.zones[a.b]"},
 		},
+		"a choice among schemas": {
+			object: pool("{a: x, b: x}"), want: []string{"error invalid-value spec"},
+			definition: definition("{type: object, properties: {a: {type: string}, b: {type: string}}, oneOf: [{required: [a]}, {required: [b]}]}"),
+		},
 		"a beta CRD":                 {object: beta, version: 16},
 		"a beta CRD does not prune":  {object: pool("{size: 10, more: 1}"), definition: beta, version: 16, want: []string{"error invalid-value spec.size"}},
 		"no CRD":                     {object: pool("{size: many}")},

@@ -61,10 +61,12 @@ func withoutIndexes(serverPath string) string {
 // its internal types, and many lack an index or stop short, so the bad value guides the last steps.
 func (t *trial) pathOf(err *field.Error) manifest.Path {
 	if err.Field == "<nil>" {
-		// Only its text says where a custom resource's number is.
-		if place := pattern(outOfFormat + `.* in (\S+)$`).FindStringSubmatch(err.Detail); place != nil {
-			path, _ := t.resolve(place[len(place)-1])
-			return path
+		// Only the text says where a custom resource's number is, or its choice among schemas.
+		for _, expression := range []string{outOfFormat + `.* in (\S+)$`, `^"(\S+)" must (?:not )?validate `} {
+			if place := pattern(expression).FindStringSubmatch(err.Detail); place != nil {
+				path, _ := t.resolve(place[len(place)-1])
+				return path
+			}
 		}
 	}
 	if path, ok := t.meantPath(err); ok {

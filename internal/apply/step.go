@@ -121,7 +121,7 @@ func (s *Step) serverRequest() apiserver.Request {
 	request := apiserver.Request{
 		Object: s.Object, Namespace: s.Namespace, Definition: s.Definition,
 		Mode: s.sending.mode, Lenient: s.Run.applier.lenient, GeneratesNames: s.Run.applier.generatesNames,
-		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.HasGate,
+		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.SwitchesOn,
 	}
 	if s.updates() {
 		request.Existing = s.Existing.Object
@@ -219,7 +219,8 @@ func (s *Step) IsProvided() bool {
 	}
 	switch schemas.For(r.Target.Version).Standing(gvk) {
 	case schemas.Off:
-		return r.site.kinds[gvk] || r.Target.Assumed.Serves(gvk.GroupVersion().String())
+		api := gvk.GroupVersion().String()
+		return r.site.kinds[gvk] || r.Target.Assumed.Serves(api) || r.Bundle.SwitchesOn != nil && r.Bundle.SwitchesOn(api)
 	case schemas.Unknown:
 		return r.find(0, cluster.APIID(gvk.GroupVersion()), nil).State != Missing
 	default:

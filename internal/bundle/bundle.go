@@ -55,8 +55,8 @@ type Bundle struct {
 	Release *Release
 	// Sync is set for a bundle that a Flux or Argo CD object declares.
 	Sync *Sync
-	// HasGate reports whether the repository shows that its cluster has a feature gate on.
-	HasGate func(name string) bool
+	// SwitchesOn reports whether the repository shows that its cluster has a feature gate or an API on.
+	SwitchesOn func(name string) bool
 	render.Result
 
 	// gathers are the folders from which it takes any file that is put there, and leaves those

@@ -113,7 +113,7 @@ func (l *loader) load(ctx context.Context) (*Tree, error) {
 	}
 	tree := l.assemble(units, syncs)
 	for _, b := range tree.Bundles {
-		b.HasGate = l.gatesShownIn(ctx, l.places[b.Stage])
+		b.SwitchesOn = l.switchesIn(ctx, l.places[b.Stage])
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err

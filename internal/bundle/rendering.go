@@ -79,7 +79,7 @@ func (l *loader) isRestricted(ctx context.Context, p *place, settings Settings) 
 	if settings.LoadRestrictor != "" {
 		return settings.LoadRestrictor == RootOnly
 	}
-	return settings.Applier != Flux && !l.shows(ctx, p, liftedLoadRestriction)
+	return settings.Applier != Flux && !l.shows(ctx, p, liftedLoadRestriction) && !l.shows(ctx, p, usesFlux)
 }
 
 func (l *loader) build(ctx context.Context, request kustomize.Request) render.Result {

@@ -88,8 +88,16 @@ func (r *repositories) search(p *place, within string) (top, name string, found 
 }
 
 // find returns where a path of a repository is in the tree.
-func (r *repositories) find(p *place, repository declared.Repository, within string) (top, name string, found bool) {
-	top, name, found = r.search(p, within)
+func (r *repositories) find(entry *unit, repository declared.Repository, within string) (top, name string, found bool) {
+	p := entry.place
+	if top, name, found = r.search(p, within); !found && repository.IsBootstrap && !repository.IsGit {
+		// An OCI artifact or a bucket is often made of one folder, which then holds the declaration too.
+		for _, dir := range r.names.Upward(path.Dir(entry.start().File)) {
+			if below := r.names.Join(dir, path.Clean("/"+within)); r.files.Allows(dir) && exists(below) {
+				return dir, below, true
+			}
+		}
+	}
 	// Every repository has a root, so finding one says nothing.
 	isVouchedFor := !repository.MayDiffer && (r.own[repository.Address] || repository.IsBootstrap || r.likely[repository.String()])
 	return top, name, found && !r.isForeign(p, repository) && (isVouchedFor || !isTop(within))

@@ -13,8 +13,8 @@ import (
 var (
 	// asideFolders hold what is not installed with the manifests around them.
 	asideFolders = []string{
-		"configsamples", "demo", "demos", "doc", "docs", "e2e", "example", "examples", "fixtures", "hack", "release", "releases",
-		"sample", "samples", "test", "tests", "third_party",
+		".archive", "archive", "archived", "configsamples", "demo", "demos", "doc", "docs", "e2e", "example", "examples", "fixtures",
+		"hack", "release", "releases", "sample", "samples", "test", "tests", "third_party",
 	}
 	// installFolders are those among them whose manifests people do install as they stand.
 	installFolders = []string{"example", "release", "releases"}
@@ -25,10 +25,11 @@ var (
 	environmentNames   = []string{"base", "dev", "development", "prod", "production", "qa", "stage", "staging"}
 
 	// testSpecs mark the folder of one test, whose other files are its inputs and expectations.
-	testSpecs = []string{"chainsaw-test.yaml", "kyverno-test.yaml"}
+	testSpecs   = []string{"chainsaw-test.yaml", "kyverno-test.yaml"}
+	testFolders = []string{".chainsaw-test", ".kyverno-test", "_step-templates"}
 	// assertionName is how kuttl and Chainsaw name the fragments that they compare with live objects.
 	assertionName = regexp.MustCompile(`^\d+-(assert|errors)([.-].*)?\.ya?ml$`)
-	testdataName  = regexp.MustCompile(`^_?testdata\d*$`)
+	testdataName  = regexp.MustCompile(`^_?test[-_]?(data|files)\d*$`)
 )
 
 func isAsideFolder(base string) bool { return slices.Contains(asideFolders, base) }
@@ -71,7 +72,7 @@ func isTestInput(name string, isDir bool) bool {
 	if !isDir {
 		return strings.ContainsRune(base, '-') && assertionName.MatchString(base)
 	}
-	if testdataName.MatchString(base) || base == ".chainsaw-test" || base == ".kyverno-test" || base == "_step-templates" {
+	if testdataName.MatchString(base) || slices.Contains(testFolders, base) || strings.HasSuffix("/"+name, "/src/test/resources") {
 		return true
 	}
 	// Elsewhere such a test lies beside the very policy that is deployed.

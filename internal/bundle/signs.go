@@ -25,17 +25,15 @@ type sign struct {
 const uncommented = `(?m)^[^#\n]*`
 
 var (
-	fluxSubstitution = sign{
-		word:    "postBuild:",
-		pattern: `apiVersion: kustomize\.toolkit\.fluxcd\.io/`,
-	}
+	usesFlux              = sign{word: "toolkit.fluxcd.io", pattern: `apiVersion: kustomize\.toolkit\.fluxcd\.io/`}
+	fluxSubstitution      = sign{word: "postBuild:", pattern: usesFlux.pattern}
 	liftedLoadRestriction = sign{
 		word: "restrictor", inScripts: true,
 		pattern: uncommented + `--load[-_]restrictor[\s=,"'-]+(LoadRestrictionsNone|none)\b`,
 	}
 )
 
-func enabledGate(name string) sign {
+func switchedOn(name string) sign {
 	return sign{word: name, inScripts: true, pattern: uncommented + `\b` + regexp.QuoteMeta(name) + `"?\s*[=:]\s*"?true\b`}
 }
 
@@ -80,7 +78,7 @@ func (l *loader) readHolder(entry walk.Entry, wanted sign) []byte {
 	return data
 }
 
-// gatesShownIn returns the Bundle.HasGate of the bundles in a place.
-func (l *loader) gatesShownIn(ctx context.Context, p *place) func(string) bool {
-	return func(name string) bool { return l.shows(ctx, p, enabledGate(name)) }
+// switchesIn returns the Bundle.SwitchesOn of the bundles in a place.
+func (l *loader) switchesIn(ctx context.Context, p *place) func(string) bool {
+	return func(name string) bool { return l.shows(ctx, p, switchedOn(name)) }
 }

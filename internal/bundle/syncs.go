@@ -94,7 +94,7 @@ func (f *follower) survey(ctx context.Context, declaring []*unit) map[*unit][]*u
 	builders := map[*unit][]*unit{}
 	for _, node := range nodes[:min(len(nodes), f.limits.declared)] {
 		for _, source := range node.Sources {
-			t := f.resolve(ctx, node.entry.place, node.Object, source)
+			t := f.resolve(ctx, node.entry, node.Object, source)
 			if t.recipe != nil && t.recipe == node.entry.beside {
 				// A declaration kept beside the kustomization that it names is applied by hand.
 				node.entry.beside = nil
@@ -225,7 +225,7 @@ func (f *follower) renderLevel(ctx context.Context, level []*syncNode) {
 	jobs := make([]job, len(level))
 	for i, node := range level {
 		for _, source := range node.Sources {
-			t := f.resolve(ctx, node.entry.place, node.Object, source)
+			t := f.resolve(ctx, node.entry, node.Object, source)
 			node.targets = append(node.targets, t)
 			f.claim(node, f.covers(t))
 		}

@@ -29,8 +29,8 @@ type target struct {
 }
 
 // resolve finds a source in the tree or the vendored store.
-func (r *repositories) resolve(ctx context.Context, p *place, object *manifest.Object, source declared.Source) *target {
-	t := &target{Source: source}
+func (r *repositories) resolve(ctx context.Context, entry *unit, object *manifest.Object, source declared.Source) *target {
+	t, p := &target{Source: source}, entry.place
 	var top string
 	var found bool
 	switch {
@@ -49,7 +49,7 @@ func (r *repositories) resolve(ctx context.Context, p *place, object *manifest.O
 			t.note(object, warning)
 		}
 	case source.Format != declared.Opaque:
-		if top, t.dir, found = r.find(p, source.Repository, source.Path); !found {
+		if top, t.dir, found = r.find(entry, source.Repository, source.Path); !found {
 			t.known.Inputs = append(t.known.Inputs, t.dir)
 			t.note(object, r.notFound(p, object, source))
 		}

@@ -12,9 +12,9 @@ import (
 var (
 	templateAction = regexp.MustCompile(`(?s)\{\{(?:"[^"\n]*"|.)*?\}\}|\{%.*?%\}|<%.*?%>|%\{ .*?\}`)
 	blankedLine    = regexp.MustCompile(`(?m)^[ \t\x01]*\x01[ \t\r]*$`)
-	// No YAML value may begin with @NAME@, and ##NAME## leaves a name empty.
-	atMarker   = regexp.MustCompile(`: @+[A-Z][A-Z0-9_]+@`)
-	hashMarker = regexp.MustCompile(`name: ##[A-Z][A-Z0-9_]+##`)
+	// No YAML value may begin with @NAME@ or go on after {NAME}, and ##NAME## leaves a name empty.
+	valueMarker = regexp.MustCompile(`: (@+[A-Z][A-Z0-9_]+@|\{[A-Z][A-Z0-9_]+\}\S)`)
+	hashMarker  = regexp.MustCompile(`name: ##[A-Z][A-Z0-9_]+##`)
 )
 
 // isTemplate reports whether a file has to be filled in before it is a manifest.
@@ -27,7 +27,7 @@ func isTemplate(name string, data []byte, file *manifest.File) bool {
 		return false
 	}
 	if !templateAction.Match(data) {
-		return atMarker.Match(data)
+		return valueMarker.Match(data)
 	}
 	// A fault that outlives the actions is the file's own, as in an alerting rule that is badly indented.
 	left := firstRefusal(manifest.Read(name, withoutActions(data), manifest.Kubectl))

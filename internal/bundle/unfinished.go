@@ -71,6 +71,10 @@ func (l *loader) excuseGeneratedFiles(u *unit) {
 func (l *loader) missingFile(u *unit, f finding.Finding) (string, bool) {
 	if f.Rule == manifest.RuleRenderFailed {
 		for _, name := range u.Inputs {
+			// A missing component is known by the kustomization that it would hold.
+			if slices.Contains(kustomizationFiles, path.Base(name)) {
+				name = path.Dir(name)
+			}
 			if strings.HasSuffix(f.Message, path.Base(name)+`" does not exist`) && !exists(name) {
 				return l.names.Of(name), true
 			}

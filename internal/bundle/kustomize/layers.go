@@ -205,6 +205,8 @@ func (p *plan) enter(l *layer, dir, reference string, at spot, component bool) (
 	case l.depth >= maxDepth:
 		p.stop(exceeded(at, fmt.Sprintf("its bases are nested deeper than the overlay depth limit of %d", maxDepth)))
 		return nil, nil
+	case k == nil && p.tree.lacks(dir):
+		return fail("%q does not exist", "Correct the path, or remove the entry.")
 	case k == nil && !isFolder(dir):
 		return fail("%q is not a folder", "Correct the path, or remove the entry.")
 	case k == nil:

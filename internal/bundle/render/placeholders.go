@@ -11,7 +11,7 @@ import (
 var (
 	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`) })
 	blank    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\$\{|\$\$|\$[A-Z_]{3}|\{\{|__[A-Z][A-Z0-9_]*__|<[A-Za-z][^<>]*>|(REPLACE|CHANGE)_?ME|YOUR_[A-Z]|^\.\.\.`)
+		return regexp.MustCompile(`\$\{|\$\$|\$[A-Z_]{3}|\{\{|\{[A-Z][A-Z0-9_]+\}|PLACEHOLDER|__[A-Z][A-Z0-9_]*__|<[A-Za-z][^<>]*>|(REPLACE|CHANGE)_?ME|YOUR_[A-Z]|^\.\.\.`)
 	})
 	// Such a word is a fine name for a variable or a key, but never for an object.
 	shouted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]{2}_[A-Z]{2}|^[A-Z]{4,}$`) })
