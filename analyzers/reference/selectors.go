@@ -37,7 +37,7 @@ func reportSelector(step *apply.Step, report func(finding.Finding)) {
 		return
 	}
 	near := nearestWorkload(run, item, selector)
-	if mayBeSelectedLater(run, item, near, selector) {
+	if !item.KnowsNamespace() || mayBeSelectedLater(run, item, near, selector) {
 		return
 	}
 	found := finding.Finding{

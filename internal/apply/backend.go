@@ -78,7 +78,7 @@ func (r *Run) backendOf(hook *Hook) *Backend {
 		return backend
 	}
 	if backend.Service = r.serviceOf(hook); backend.Service == nil {
-		if !r.presumes(hook.Service) {
+		if !r.presumes(hook.Service) && !r.mayBeNamed(hook.Service) {
 			backend.Fault, backend.Maker = NoService, r.makerOf(cluster.Need{ID: hook.Service, Effect: cluster.StallsPods}, nil)
 			backend.Certain = r.Target.Known && backend.Maker == nil
 		}

@@ -21,14 +21,16 @@ type Gap struct {
 
 // note records a gap, and what it does to the step.
 func (s *Step) note(gap Gap) {
-	if gap.State == Met {
+	if gap.State == Met || gap.State == Missing && gap.ID.Namespace == s.Namespace && gap.ID.Namespace != "" && !s.Item.KnowsNamespace() {
 		return
 	}
 	if gap.State == Missing {
 		gap.Maker = s.Run.makerOf(gap.Need, s)
 	}
 	known := s.Run.Target.Known
-	gap.Certain = gap.Certain || known && !gap.Elsewhere && (gap.State == Missing && gap.Maker == nil || gap.State == Late)
+	// What an object of unknown name makes, or is allowed to make, cannot be told.
+	isAbsent := gap.State == Missing && gap.Maker == nil && (gap.ID.Namespace == "" || !s.Run.index.HasOpenNames)
+	gap.Certain = gap.Certain || known && !gap.Elsewhere && (isAbsent || gap.State == Late)
 	if gap.Effect == cluster.LosesObject {
 		gap.Certain = false
 	}

@@ -127,6 +127,17 @@ func (r *Run) presumes(id cluster.ID) bool {
 	return cluster.IsBuiltIn(id) || cluster.IsReserved(id) || r.Target.Assumed.Holds(id) || r.site.implied.Holds(id)
 }
 
+// mayBeNamed reports whether an object in sight has a name or a namespace that is filled in only
+// later, and may turn out to be id's.
+func (r *Run) mayBeNamed(id cluster.ID) bool {
+	for source := range r.sources(id) {
+		if source.Made == nil && source.Item.ID != id {
+			return true
+		}
+	}
+	return false
+}
+
 // createsNamespace reports whether the applier of this run, or of one in sight, creates a namespace.
 func (r *Run) createsNamespace(name string) bool {
 	return slices.ContainsFunc(r.rehearsal.namespaceMakers[name], func(other *Run) bool { return !other.Follows(r) })

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // Supply is one way that an object comes to exist.
@@ -24,12 +26,16 @@ func (s Supply) Keys() []string {
 // Index finds items without a scan.
 type Index struct {
 	Items []*Item
+	// HasOpenNames is true when an item's name or namespace is filled in only later.
+	HasOpenNames bool
 
 	supplies     map[ID][]Supply
 	hasWildcards bool
 	kinds        map[ID][]*Item
 	pods         map[podLabel][]*Item
 	workloads    map[string][]*Item
+	// vague are the workloads whose namespace or labels may not be as they are written.
+	vague        []*Item
 	custom       map[string][]*Item
 	definedKinds map[string][]string
 	namesakes    map[ID]*Item
@@ -56,7 +62,9 @@ func NewIndex(items []*Item) *Index {
 }
 
 func (x *Index) add(item *Item) {
-	x.supply(item.knownID(), Supply{Item: item})
+	id := item.knownID()
+	x.HasOpenNames = x.HasOpenNames || id != item.ID
+	x.supply(id, Supply{Item: item})
 	for _, provision := range Provisions(item) {
 		x.supply(provision.ID, Supply{Item: item, Made: &provision})
 	}
@@ -77,6 +85,9 @@ func (x *Index) add(item *Item) {
 	}
 	if item.Pods != nil {
 		x.workloads[item.Namespace] = append(x.workloads[item.Namespace], item)
+		if !item.KnowsNamespace() || !item.knowsPodLabels() {
+			x.vague = append(x.vague, item)
+		}
 		for key, value := range item.Pods.Labels {
 			label := podLabel{item.Namespace, key, value}
 			x.pods[label] = append(x.pods[label], item)
@@ -99,11 +110,23 @@ func (i *Item) knownID() ID {
 		if !i.Knows(i.Object.Get("metadata", "name")) {
 			id.Name = anyName
 		}
-		if id.Namespace != "" && !i.Knows(i.Object.Get("metadata", "namespace")) {
+		if !i.KnowsNamespace() {
 			id.Namespace = anyName
 		}
 	}
 	return id
+}
+
+// KnowsNamespace is false for an item whose namespace is filled in only later.
+func (i *Item) KnowsNamespace() bool {
+	return len(i.Object.Unresolved) == 0 || i.Namespace == "" || i.Knows(i.Object.Get("metadata", "namespace"))
+}
+
+func (i *Item) knowsPodLabels() bool {
+	return len(i.Object.Unresolved) == 0 ||
+		!slices.ContainsFunc(i.Object.Unresolved, func(path manifest.Path) bool {
+			return path.HasPrefix(i.Pods.Template.Get("metadata", "labels").Path())
+		})
 }
 
 // Supplies returns the ways that an object comes to exist.
@@ -162,6 +185,14 @@ func (x *Index) Selected(namespace string, selector map[string]string) []*Item {
 	var selected []*Item
 	for _, item := range candidates {
 		if len(item.Lacks(selector)) == 0 {
+			selected = append(selected, item)
+		}
+	}
+	if len(selected) > 0 {
+		return selected
+	}
+	for _, item := range x.vague {
+		if (item.Namespace == namespace || !item.KnowsNamespace()) && len(item.Lacks(selector)) == 0 {
 			selected = append(selected, item)
 		}
 	}
