@@ -71,10 +71,21 @@ func (r *Run) unrenderedMaker(need cluster.Need) *Maker {
 	inTime := func(other *Run) bool { return need.Effect != cluster.RefusesObject || !other.Follows(r) }
 	for i, candidates := range [][]*Run{near, r.rehearsal.unrendered[anyBundle]} {
 		if at := slices.IndexFunc(candidates, inTime); at >= 0 || i > 0 && len(candidates) > 0 {
-			return &Maker{Name: "the part of " + candidates[max(at, 0)].Bundle.Name + " that is not rendered", Likely: i == 0}
+			return &Maker{Name: candidates[max(at, 0)].unrenderedPart(r), Likely: i == 0}
 		}
 	}
 	return nil
+}
+
+// unrenderedPart names what is missing of r, for a finding of another run or of its own.
+func (r *Run) unrenderedPart(user *Run) string {
+	switch {
+	case r == user:
+		return "the part of this bundle that is not rendered"
+	case len(r.Bundle.Objects) == 0:
+		return r.Bundle.Name + ", which is not rendered,"
+	}
+	return "the part of " + r.Bundle.Name + " that is not rendered"
 }
 
 // passiveGroups hold custom kinds whose controllers make nothing but what the model knows of.

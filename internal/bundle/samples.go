@@ -26,7 +26,7 @@ var (
 
 	// testSpecs mark the folder of one test, whose other files are its inputs and expectations.
 	testSpecs   = []string{"chainsaw-test.yaml", "kyverno-test.yaml"}
-	testFolders = []string{".chainsaw-test", ".kyverno-test", "_step-templates"}
+	testFolders = []string{".chainsaw-test", ".kyverno-test", "_step-templates", "__snapshot__"}
 	// assertionName is how kuttl and Chainsaw name the fragments that they compare with live objects.
 	assertionName = regexp.MustCompile(`^\d+-(assert|errors)([.-].*)?\.ya?ml$`)
 	testdataName  = regexp.MustCompile(`^_?test[-_]?(data|files)\d*$`)

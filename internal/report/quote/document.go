@@ -82,7 +82,7 @@ func shapeOf(file, text string) shape {
 		return unknown
 	case strings.TrimSuffix(strings.TrimSuffix(name, ".yaml"), ".yml") == "kustomization":
 		return kustomization
-	case atTop("apiversion") && atTop("kind"):
+	case atTop("apiversion") && (atTop("kind") || name == "chart.yaml"):
 		return object
 	case (startsLine("- ") || startsLine("[")) && hasKey(text, "op") && hasKey(text, "path"):
 		return jsonPatch

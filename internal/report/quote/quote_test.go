@@ -138,3 +138,11 @@ func FuzzExcerptOfASecret(f *testing.F) {
 		}
 	})
 }
+
+func TestAChartsDependencyIsShown(t *testing.T) {
+	quoter := quoterOf("Chart.yaml", "apiVersion: v2\nname: shop\ndependencies:\n- name: redis\n")
+	excerpt, _ := quoter.Excerpt(&finding.Finding{At: source.Position{File: "Chart.yaml", Line: 4, Column: 3}})
+	if got := render(excerpt); got != "- «name»: redis" {
+		t.Error(got)
+	}
+}
