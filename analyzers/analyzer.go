@@ -3,6 +3,7 @@
 package analyzers
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/slipway-lint/slipway/internal/apply"
@@ -18,6 +19,9 @@ type Analyzer struct {
 	Run func(*Pass) error
 }
 
+// FamilyOf returns the family of one of the analyzer's rules.
+func (a *Analyzer) FamilyOf(rule *Rule) string { return cmp.Or(rule.Family, a.Name) }
+
 // Rule documents one kind of finding, for explain, the rule reference and SARIF.
 type Rule struct {
 	Name string
@@ -27,6 +31,8 @@ type Rule struct {
 	Summary string
 	// Why says what goes wrong, and Remedy gives the way out. Both are plain text.
 	Why, Remedy string
+	// Family is set for a rule that belongs with those of another analyzer.
+	Family string
 	// Pack names the set that turns the rule on, and is empty for a rule that is on by default.
 	Pack    string
 	Example Example

@@ -23,7 +23,7 @@ func newCatalog(families []*analyzers.Analyzer) (*catalog, error) {
 				return nil, fmt.Errorf("two rules are called %q; rename one of them", rule.Name)
 			}
 			c.all, c.names = append(c.all, rule), append(c.names, rule.Name)
-			c.byName[rule.Name] = settings.Rule{Name: rule.Name, Family: family.Name, Pack: rule.Pack}
+			c.byName[rule.Name] = settings.Rule{Name: rule.Name, Family: family.FamilyOf(rule), Pack: rule.Pack}
 		}
 	}
 	return c, nil

@@ -35,6 +35,11 @@ func readBuiltInRules() ([]*rule, error) {
 		}
 		all = append(all, r)
 	}
+	for _, r := range all {
+		if r.Pack == "" {
+			r.Family = "reference"
+		}
+	}
 	slices.SortStableFunc(all, func(a, b *rule) int { return strings.Compare(a.Pack, b.Pack) })
 	return all, nil
 }

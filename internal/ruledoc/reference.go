@@ -33,7 +33,7 @@ func Reference(families []*analyzers.Analyzer) string {
 	for _, family := range families {
 		fmt.Fprintf(&pages, "\n## The %s rules\n", family.Name)
 		for _, rule := range family.Rules {
-			fmt.Fprintf(&index, "| [%s](#%[1]s) | %s | %s | %s | %s |\n", rule.Name, family.Name, rule.Severity, rule.Pack, prose(rule.Summary))
+			fmt.Fprintf(&index, "| [%s](#%[1]s) | %s | %s | %s | %s |\n", rule.Name, family.FamilyOf(rule), rule.Severity, rule.Pack, prose(rule.Summary))
 			fmt.Fprintf(&pages, "\n### %s\n\n%s (%s, %s)\n\n%s\n\n%s\n", rule.Name, prose(rule.Summary), rule.Severity, standing(rule), prose(rule.Why), prose(rule.Remedy))
 			fmt.Fprintf(&pages, "\nThis fails `%s`:\n\n%s\nThis passes:\n\n%s", Command(rule), fenced(rule.Example.Failing), fenced(rule.Example.Mended))
 		}

@@ -37,7 +37,7 @@ func List(families []*analyzers.Analyzer, levelOf func(*analyzers.Rule) string) 
 	var entries []Entry
 	for _, family := range families {
 		for _, rule := range family.Rules {
-			entries = append(entries, Entry{rule.Name, family.Name, rule.Pack, string(rule.Severity), levelOf(rule), rule.Summary})
+			entries = append(entries, Entry{rule.Name, family.FamilyOf(rule), rule.Pack, string(rule.Severity), levelOf(rule), rule.Summary})
 		}
 	}
 	return entries
