@@ -230,6 +230,11 @@ func TestReleasesAndTemplates(t *testing.T) {
 	policy := object("networking.k8s.io/v1", "NetworkPolicy", "spec: {podSelector: {}, egress: [{to: [{ipBlock: {cidr: 10.0.0.1/8}}]}]}")
 	checkAll(t, map[string]scenario{
 		"an old server takes a broken template": {object: noImage, version: 29, accepted: true, want: []string{"error missing-field spec.template.spec.containers[0].image"}},
+		"and one that is broken as a whole": {
+			object: workload("StatefulSet", "serviceName: web, ", "hostNetwork: true, containers: [{name: a, image: a}, "+
+				"{name: b, image: b, securityContext: {windowsOptions: {hostProcess: true}}}]"),
+			version: 29, accepted: true, want: []string{"error invalid-value spec.template.spec"},
+		},
 		"only a pod's image may not be padded": {
 			object: workload("Deployment", "", `containers: [{name: web, image: "web "}]`), accepted: true,
 			want: []string{"error invalid-value spec.template.spec.containers[0].image"},

@@ -62,7 +62,7 @@ var laxities = []laxity{
 	{since: 37, reason: `reserved for static manifest-based`},
 	{since: 27, kind: `^StatefulSet/`, field: `^metadata\.name$`, reason: `must not contain dots`, barren: true},
 	{since: 33, kind: `^StatefulSet/`, field: `^spec\.serviceName$`, barren: true},
-	{since: 34, kind: `^StatefulSet/`, field: `^spec\.(template\.spec\.|volumeClaimTemplates)`, barren: true},
+	{since: 34, kind: `^StatefulSet/`, field: `^spec\.(template\.spec\b|volumeClaimTemplates)`, barren: true},
 }
 
 // customLaxities are those of the kinds that a schema alone validates.

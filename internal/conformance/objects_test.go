@@ -131,7 +131,7 @@ func (b *bench) offspringRefusal(object *manifest.Object) string {
 	}
 	made := func(kind string, from manifest.Value) map[string]any {
 		metadata := map[string]any{"name": "made"}
-		for _, name := range []string{"labels", "annotations"} {
+		for _, name := range []string{"labels", "annotations", "finalizers"} {
 			metadata[name] = from.Get("metadata", name).Data()
 		}
 		spec := map[string]any{}
