@@ -122,6 +122,15 @@ func (c customCodec) decode(content map[string]any) (runtime.Object, error) {
 	return &unstructured.Unstructured{Object: content}, nil
 }
 
+// decodeSent decodes what a request makes of the object. Server-side apply takes no null out of a
+// custom resource, so one that the schema does not allow is refused.
+func (t *trial) decodeSent(content map[string]any) (runtime.Object, error) {
+	if custom, ok := t.kind.codec.(customCodec); ok && t.request.Mode == ServerSide {
+		return customCodec{structural: custom.structural}.decode(content)
+	}
+	return t.kind.codec.decode(content)
+}
+
 func (customCodec) encode(object runtime.Object) (runtime.Object, error) { return object, nil }
 
 // asSent copies JSON data as a trip through JSON text would, which makes an integer of 1.0.

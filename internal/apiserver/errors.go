@@ -106,6 +106,9 @@ func (t *trial) word(found objection) fault {
 		made.problem, made.remedy = subject+" is not allowed"+prefixed(": ", detail), "Remove or change it."
 	case found.Type == field.ErrorTypeTooLong:
 		made.problem, made.remedy = nameOf(found.path)+" is too long"+prefixed(": ", detail), "Shorten it."
+	case found.Type == field.ErrorTypeTypeInvalid && value == nil && t.request.Mode == ServerSide:
+		made.rule, made.problem = RuleWrongType, subject+" is null, which server-side apply keeps and the schema does not allow"
+		made.remedy, made.onKey = "Give it a value, or remove the key.", true
 	case found.Type == field.ErrorTypeTypeInvalid && pattern(`must be of type (string|integer|number|boolean|object|array)`).MatchString(found.Detail):
 		made.rule, made.problem = RuleWrongType, subject+" is of the wrong type: "+detail
 	case isSelectorMismatch(found.Error):

@@ -225,6 +225,31 @@ func TestAppliers(t *testing.T) {
 	})
 }
 
+func TestServerSideApply(t *testing.T) {
+	applied, crd := Request{Mode: ServerSide}, definition(poolSchema)
+	saved := "{apiVersion: v1, kind: ConfigMap, metadata: {name: web, uid: 6f1c2a44, resourceVersion: '12'}}"
+	pulling := func(item string) string {
+		return workload("Deployment", "", "imagePullSecrets: ["+item+"], "+oneContainer)
+	}
+	const secrets = "spec.template.spec.imagePullSecrets[0]"
+	checkAll(t, map[string]scenario{
+		"a null in a custom resource": {object: pool("{size: 1, zones: null}"), definition: crd, request: applied, want: []string{"error wrong-type spec.zones"}, mentions: "is null"},
+		"in an update too": {
+			object: pool("{size: 1, zones: null}"), existing: pool("{size: 1, zones: {a: b}}"), definition: crd, request: applied,
+			want: []string{"error wrong-type spec.zones"},
+		},
+		"is dropped by a create":        {object: pool("{size: 1, zones: null}"), definition: crd, request: Request{Mode: Create}},
+		"or gives way to a default":     {object: pool("{size: 1, tier: null}"), definition: crd, request: applied},
+		"a uid on a new object":         {object: saved, request: Request{Mode: ServerSide, IsNew: true}, want: []string{"error invalid-value metadata.uid"}},
+		"on one that may exist":         {object: saved, request: applied, want: []string{"warning invalid-value metadata.uid"}},
+		"a number is cut":               {object: workload("Deployment", "replicas: 4294967297, ", oneContainer), request: applied, want: []string{"warning invalid-value spec.replicas"}},
+		"a null item":                   {object: pulling("null"), request: applied, want: []string{"error missing-field " + secrets}},
+		"which Flux makes an empty one": {object: pulling("null"), request: Request{Mode: ServerSide, Retyped: true}, want: []string{"note server-warning " + secrets + ".name"}},
+		"an item without its key":       {object: pulling("{}"), version: 29, request: applied, want: []string{"error missing-field " + secrets}},
+		"which later has its default":   {object: pulling("{}"), request: applied, want: []string{"note server-warning " + secrets + ".name"}},
+	})
+}
+
 func TestReleasesAndTemplates(t *testing.T) {
 	noImage := workload("StatefulSet", "serviceName: web, ", "containers: [{name: web}]")
 	policy := object("networking.k8s.io/v1", "NetworkPolicy", "spec: {podSelector: {}, egress: [{to: [{ipBlock: {cidr: 10.0.0.1/8}}]}]}")

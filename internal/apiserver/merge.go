@@ -170,9 +170,9 @@ func mergeFields(previous, sent, current map[string]any, expected *shape) map[st
 		delete(merged, key)
 	}
 	for key, value := range sent {
-		// Server-side apply takes a null under a key of the user's for an empty value.
-		child, inMap := expected.child(key)
-		if merged[key] = mergeValue(previous[key], value, current[key], child); value == nil && !inMap {
+		// A merge patch removes what is null. Server-side apply keeps it, for decoding to deal with.
+		child, _ := expected.child(key)
+		if merged[key] = mergeValue(previous[key], value, current[key], child); value == nil && expected == nil {
 			delete(merged, key)
 		}
 	}

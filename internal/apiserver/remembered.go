@@ -11,8 +11,8 @@ import (
 
 // sending is all beside its content that the verdict on a new CRD depends on.
 type sending struct {
-	mode                                    Mode
-	lenient, generatesNames, applierGuessed bool
+	mode                                                    Mode
+	lenient, retyped, generatesNames, applierGuessed, isNew bool
 }
 
 type crdKey struct {
@@ -33,7 +33,7 @@ func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
 	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unresolved) > 0 {
 		return judge()
 	}
-	how := sending{request.Mode, request.Lenient, request.GeneratesNames, request.ApplierGuessed}
+	how := sending{request.Mode, request.Lenient, request.Retyped, request.GeneratesNames, request.ApplierGuessed, request.IsNew}
 	return s.crdVerdicts.get(crdKey{s.digestOf(request.Object), how}, func() []fault {
 		if s.cache == nil {
 			return judge()

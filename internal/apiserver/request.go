@@ -22,13 +22,9 @@ const (
 // checkRequest reports what fails before the server decodes the object, and whether to go on.
 func (t *trial) checkRequest() bool {
 	object := t.request.Object
-	metadata := manifest.NewPath("metadata")
 	t.checkName()
-	if t.request.Mode == ServerSide && len(object.Get("metadata", "managedFields").Items()) > 0 {
-		t.add(fault{
-			rule: RuleInvalidValue, path: metadata.Child("managedFields"),
-			problem: "metadata.managedFields may not be sent in a server-side apply", remedy: "Remove the field.",
-		})
+	if t.request.Mode == ServerSide {
+		t.checkServerFields()
 	}
 	if t.kind.gvk.GroupKind() == crdKind && countRules(object.Content) > maxRules {
 		t.add(fault{

@@ -1,10 +1,8 @@
 package apiserver
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
@@ -70,7 +68,13 @@ func (s *screener) value(value any, expected *shape) (any, edit) {
 			return value, kept
 		}
 	}
-	if expected == nil || s.scalar(value, expected) {
+	if expected == nil {
+		return value, kept
+	}
+	if cut, ok := s.wrapped(value, expected); ok {
+		return cut, changed
+	}
+	if s.scalar(value, expected) {
 		return value, kept
 	}
 	s.blind = append(s.blind, blindSpot{path: s.here(), steers: true})
@@ -122,6 +126,9 @@ func (s *screener) entry(mapping map[string]any, key string, value any, expected
 		return s.visit(step, value, expected.element.shape())
 	case expected.open:
 		return s.visit(step, value, nil)
+	case s.request.Mode == ServerSide && expected.definition == "CustomResourceSubresourceStatus":
+		// Server-side apply takes a built-in type without fields for one that may hold any.
+		return nil, removed
 	}
 	s.unknownField(s.here(), key, mapping, expected)
 	return nil, removed
@@ -139,6 +146,7 @@ func (s *screener) list(list []any, expected *shape) ([]any, edit) {
 		}
 	}
 	if s.request.Mode == ServerSide && expected != nil && (expected.isSet || len(expected.listKeys) > 0) {
+		s.keylessItems(list, expected)
 		s.repeatedItems(result, expected)
 	}
 	return result, overall
@@ -151,47 +159,4 @@ func (s *screener) required(mapping map[string]any, expected *shape) {
 			s.unwritten = append(s.unwritten, s.here().Child(name))
 		}
 	}
-}
-
-// repeatedItems reports the items that server-side apply cannot tell from an earlier one.
-func (s *screener) repeatedItems(list []any, expected *shape) {
-	first := make(map[string]int, len(list))
-	for i, item := range list {
-		key, complete := itemKey(item, expected)
-		earlier, repeated := first[key]
-		switch {
-		case !complete:
-		case !repeated:
-			first[key] = i
-		case !s.isBlind(s.here().Index(i)) || len(expected.listKeys) > 0 && !s.isBlind(s.here().Index(i).Child(expected.listKeys[0])):
-			s.add(fault{
-				rule: RuleInvalidValue, path: s.here().Index(i), rivals: []manifest.Path{s.here().Index(earlier)},
-				problem: fmt.Sprintf("%s repeats %s, which server-side apply needs to be unique", nameOf(s.here().Index(i)), key),
-				remedy:  "Remove one of the two items.",
-			})
-		}
-	}
-}
-
-// itemKey returns what tells an item of a set or a keyed list from the others.
-func itemKey(item any, list *shape) (key string, complete bool) {
-	if list.isSet {
-		return quote(item), isScalar(item)
-	}
-	mapping, _ := item.(map[string]any)
-	parts := make([]string, len(list.listKeys))
-	for i, name := range list.listKeys {
-		value := mapping[name]
-		if item := list.item(); value == nil && item != nil && item.fields[name] != nil {
-			value = item.fields[name].fallback
-		}
-		if value == nil && name == "protocol" {
-			value = "TCP"
-		}
-		if value == nil {
-			return "", false
-		}
-		parts[i] = fmt.Sprintf("%s %#v", name, value)
-	}
-	return strings.Join(parts, " and "), true
 }

@@ -32,6 +32,9 @@ type Request struct {
 	Mode      Mode
 	// Lenient is true for an applier under which an unknown field is dropped, not refused.
 	Lenient bool
+	// Retyped is true for an applier that passes a built-in kind through its Go type, which turns
+	// a null item into an empty one.
+	Retyped bool
 	// GeneratesNames is true for an applier that creates an object with only a generateName.
 	GeneratesNames bool
 	// ApplierGuessed is true when nothing says who applies. What only Mode brings about is then a warning.
@@ -44,6 +47,8 @@ type Request struct {
 	Definition *manifest.Object
 	// Existing is the object that the cluster holds under that name, which makes this an update.
 	Existing *manifest.Object
+	// IsNew is true when the cluster is known to hold no such object.
+	IsNew bool
 }
 
 // isUpdate takes a lenient create of what exists for Helm 3's upgrade, which patches.

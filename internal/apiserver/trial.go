@@ -81,7 +81,7 @@ func (t *trial) validate(content map[string]any) {
 			})
 		}
 	}()
-	object, err := t.kind.codec.decode(content)
+	object, err := t.decodeSent(content)
 	if err != nil {
 		t.addDecodeError(err)
 		return

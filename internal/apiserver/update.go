@@ -46,7 +46,7 @@ func (t *trial) planUpdate() *update {
 	if err != nil {
 		return nil
 	}
-	object, err := t.kind.codec.decode(merged)
+	object, err := t.decodeSent(merged)
 	if err != nil {
 		return nil
 	}

@@ -34,6 +34,7 @@ type applier struct {
 	createsOnly      bool
 	generatesNames   bool
 	lenient          bool
+	retypes          bool
 }
 
 // sending is how one object is sent.
@@ -65,7 +66,7 @@ func applierOf(name bundle.Applier) *applier {
 	case bundle.ArgoCD:
 		return &applier{arrange: arrangeArgo, stop: afterPhase, checksFirst: true, generatesNames: true}
 	case bundle.Flux:
-		return &applier{arrange: arrangeFlux, stop: beforePhase, mode: apiserver.ServerSide}
+		return &applier{arrange: arrangeFlux, stop: beforePhase, mode: apiserver.ServerSide, retypes: true}
 	default:
 		return &applier{arrange: asRead, mapsFirst: true}
 	}

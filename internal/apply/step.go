@@ -120,9 +120,10 @@ func (s *Step) Precedes(other *Step) bool {
 func (s *Step) serverRequest() apiserver.Request {
 	request := apiserver.Request{
 		Object: s.Object, Namespace: s.Namespace, Definition: s.Definition,
-		Mode: s.sending.mode, Lenient: s.Run.applier.lenient, GeneratesNames: s.Run.applier.generatesNames,
+		Mode: s.sending.mode, Lenient: s.Run.applier.lenient, Retyped: s.Run.applier.retypes, GeneratesNames: s.Run.applier.generatesNames,
 		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.SwitchesOn,
 	}
+	request.IsNew = s.Run.Target.Known && s.Existing == nil
 	if s.updates() {
 		request.Existing = s.Existing.Object
 	}

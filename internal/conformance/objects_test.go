@@ -80,19 +80,16 @@ func (b *bench) request(object *manifest.Object) apiserver.Request {
 // refusal returns the server's reason to refuse a new object, sent as client-side apply sends it.
 func (b *bench) refusal(content map[string]any) string {
 	object := &manifest.Object{Content: withoutNulls(content).(map[string]any)}
-	if spec := object.Get("spec").Map(); object.Kind() == "Pod" && spec != nil && spec["serviceAccount"] == nil &&
-		(spec["serviceAccountName"] == nil || spec["serviceAccountName"] == "") {
-		spec["serviceAccountName"] = "default"
-	}
+	giveAccount(object)
 	delete(object.Get("metadata").Map(), "resourceVersion")
 	url := b.collectionOf(object)
-	if refusal := b.post(url+"?fieldValidation=Strict&dryRun=All", object); refusal != "" {
+	if refusal := b.send(http.MethodPost, url+"?fieldValidation=Strict&dryRun=All", object); refusal != "" {
 		return refusal
 	}
 	// A dry run does not allocate, and so takes any node port.
 	if object.Kind() == "Service" && object.Name() != "" {
 		delete(object.Get("metadata").Map(), "finalizers")
-		if refusal := b.post(url, object); refusal != "" {
+		if refusal := b.send(http.MethodPost, url, object); refusal != "" {
 			return refusal
 		}
 		if _, _, err := b.Do(http.MethodDelete, url+"/"+object.Name(), nil); err != nil {
@@ -105,8 +102,16 @@ func (b *bench) refusal(content map[string]any) string {
 	return ""
 }
 
-func (b *bench) post(url string, object *manifest.Object) (refusal string) {
-	status, answer, err := b.Do(http.MethodPost, url, toJSON(b.t, object.Content))
+// giveAccount stands in for the admission plugin that is turned off.
+func giveAccount(object *manifest.Object) {
+	if spec := object.Get("spec").Map(); object.Kind() == "Pod" && spec != nil && spec["serviceAccount"] == nil &&
+		(spec["serviceAccountName"] == nil || spec["serviceAccountName"] == "") {
+		spec["serviceAccountName"] = "default"
+	}
+}
+
+func (b *bench) send(method, url string, object *manifest.Object) (refusal string) {
+	status, answer, err := b.Do(method, url, toJSON(b.t, object.Content))
 	if err != nil {
 		// A server that panics drops the stream.
 		return "no answer: " + err.Error()
@@ -240,11 +245,16 @@ func TestObjects(t *testing.T) {
 			record(object, what, refusal, later != "")
 		}
 	}
-	seeds := b.served("seeds-*.yaml")
-	for _, object := range slices.Concat(seeds, b.served("edges.yaml")) {
+	for _, object := range slices.Concat(b.served("seeds-*.yaml"), b.served("edges.yaml")) {
 		compare(object, object.APIVersion()+" "+object.Kind()+"/"+object.Name(), true)
 	}
-	random := roundRandom(t)
+	valid := b.mutateSeeds(func(object *manifest.Object, what string) { compare(object, what, false) })
+	t.Logf("Kubernetes %s, %d seeds: %s. Pods and claims of the accepted: %s", b.Version, valid, &requests, &offspring)
+}
+
+// mutateSeeds visits a round of mutated objects, and returns how many seeds they were made of.
+func (b *bench) mutateSeeds(visit func(object *manifest.Object, what string)) int {
+	seeds, random := b.served("seeds-*.yaml"), roundRandom(b.t)
 	mutator := newMutator(random, b.Version, seeds)
 	seeds = slices.DeleteFunc(seeds, func(seed *manifest.Object) bool { return b.refusal(seed.Content) != "" })
 	// Each seed is drawn as often as it has fields.
@@ -252,12 +262,12 @@ func TestObjects(t *testing.T) {
 	for _, seed := range seeds {
 		weighted = append(weighted, slices.Repeat([]*manifest.Object{seed}, len(fieldsOf(seed.Root())))...)
 	}
-	for range roundSize(t) {
+	for range roundSize(b.t) {
 		seed := pick(random, weighted)
 		object, slip := mutator.mutate(seed)
-		compare(object, fmt.Sprintf("%s %s/%s: %s", seed.APIVersion(), seed.Kind(), seed.Name(), slip), false)
+		visit(object, fmt.Sprintf("%s %s/%s: %s", seed.APIVersion(), seed.Kind(), seed.Name(), slip))
 	}
-	t.Logf("Kubernetes %s, %d seeds: %s. Pods and claims of the accepted: %s", b.Version, len(seeds), &requests, &offspring)
+	return len(seeds)
 }
 
 // recorder writes the answers to the file in CONFORMANCE_RECORD, for the tests that have no server.

@@ -122,6 +122,9 @@ func (c *Cluster) Do(method, path string, body []byte) (status int, answer []byt
 	}
 	request.Header.Set("Authorization", "Bearer "+c.token)
 	request.Header.Set("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	response, err := c.client.Do(request)
 	if err != nil {
 		return 0, nil, err
