@@ -294,6 +294,11 @@ func TestCustomResources(t *testing.T) {
 			object: pool("{a: x, b: x}"), want: []string{"error invalid-value spec"},
 			definition: definition("{type: object, properties: {a: {type: string}, b: {type: string}}, oneOf: [{required: [a]}, {required: [b]}]}"),
 		},
+		"keys in a status that is dropped": {
+			object: pool("{}\nstatus: {phase: {step: one}}"), want: []string{"error unknown-field status.phase.step"},
+			definition: strings.Replace(definition("{type: object}, status: {type: object, properties: {phase: {type: string}}}"),
+				"served:", "subresources: {status: {}}, served:", 1),
+		},
 		"a beta CRD":                 {object: beta, version: 16},
 		"a beta CRD does not prune":  {object: pool("{size: 10, more: 1}"), definition: beta, version: 16, want: []string{"error invalid-value spec.size"}},
 		"no CRD":                     {object: pool("{size: many}")},

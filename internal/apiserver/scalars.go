@@ -99,6 +99,10 @@ func (s *screener) malformed(value any, problem, remedy string) bool {
 
 func (s *screener) wrongType(value any, expected *shape) bool {
 	if s.kind.ignoresStatus && s.at[0].Key == "status" && s.request.Mode != ServerSide {
+		// The status is dropped unvalidated, but only after its unknown keys are refused.
+		if mapping, ok := value.(map[string]any); ok {
+			s.mapping(mapping, &shape{form: objectForm, open: expected.open})
+		}
 		return false
 	}
 	found := fault{rule: RuleWrongType, path: s.here(), remedy: typeRemedy(value, expected.form)}
