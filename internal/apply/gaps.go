@@ -21,7 +21,8 @@ type Gap struct {
 
 // note records a gap, and what it does to the step.
 func (s *Step) note(gap Gap) {
-	if gap.State == Met || gap.State == Missing && gap.ID.Namespace == s.Namespace && gap.ID.Namespace != "" && !s.Item.KnowsNamespace() {
+	isInUnknownNamespace := !s.Item.KnowsNamespace() && gap.Namespace == s.Namespace
+	if gap.State == Met || gap.State == Missing && isInUnknownNamespace {
 		return
 	}
 	if gap.State == Missing {
@@ -29,7 +30,7 @@ func (s *Step) note(gap Gap) {
 	}
 	known := s.Run.Target.Known
 	// What an object of unknown name makes, or is allowed to make, cannot be told.
-	isAbsent := gap.State == Missing && gap.Maker == nil && (gap.ID.Namespace == "" || !s.Run.index.HasOpenNames)
+	isAbsent := gap.State == Missing && gap.Maker == nil && (gap.Namespace == "" || !s.Run.index.HasOpenNames)
 	gap.Certain = gap.Certain || known && !gap.Elsewhere && (isAbsent || gap.State == Late)
 	if gap.Effect == cluster.LosesObject {
 		gap.Certain = false
