@@ -37,8 +37,14 @@ func switchedOn(name string) sign {
 	return sign{word: name, inScripts: true, pattern: uncommented + `\b` + regexp.QuoteMeta(name) + `"?\s*[=:]\s*"?true\b`}
 }
 
-// scriptExtensions are those of build files and of cluster settings. A Makefile has none.
-var scriptExtensions = []string{"", ".mk", ".sh", ".bash", ".just", ".j2", ".tmpl", ".tpl", ".tf", ".tftpl", ".toml", ".nix", ".conf"}
+// These mark build files and the settings of clusters.
+var (
+	scriptNames      = []string{"Makefile", "GNUmakefile", "Tiltfile", "Earthfile", "Dockerfile", "Justfile", "justfile"}
+	scriptExtensions = []string{".mk", ".sh", ".bash", ".just", ".j2", ".tmpl", ".tpl", ".tf", ".tftpl", ".toml", ".nix", ".conf"}
+)
+
+// mostSearched bounds the search outside a repository, where the working directory may be a whole home.
+const mostSearched = 10_000
 
 // largestHolder is far above any file that holds a sign. It spares the reading of the CRDs and
 // release manifests that make up most of a repository's bytes.
@@ -56,7 +62,7 @@ func (l *loader) shows(ctx context.Context, p *place, wanted sign) bool {
 	}
 	answer, _ := l.signs.LoadOrStore(question{top, wanted}, sync.OnceValue(func() bool {
 		// A repository that cannot be listed shows no sign.
-		entries, _ := walk.Folder(ctx, top, l.walkOptions(p))
+		entries, _ := walk.Folder(ctx, top, l.searchOptions(p))
 		pattern := regexp.MustCompile(wanted.pattern)
 		return slices.Contains(parallel.Map(ctx, entries, func(entry walk.Entry) bool {
 			data := l.readHolder(entry, wanted)
@@ -66,8 +72,22 @@ func (l *loader) shows(ctx context.Context, p *place, wanted sign) bool {
 	return !l.snapshot && answer.(func() bool)()
 }
 
+func (l *loader) searchOptions(p *place) walk.Options {
+	options, met := l.walkOptions(p), 0
+	if p.repository == "" {
+		options.Skip = func(name string, isDir bool) string {
+			if met++; met > mostSearched {
+				return "the search has ended"
+			}
+			return l.reasonToSkip(name, isDir)
+		}
+	}
+	return options
+}
+
 func (l *loader) readHolder(entry walk.Entry, wanted sign) []byte {
-	mayHold := walk.IsManifestName(entry.Name) || wanted.inScripts && slices.Contains(scriptExtensions, path.Ext(entry.Name))
+	isScript := slices.Contains(scriptNames, path.Base(entry.Name)) || slices.Contains(scriptExtensions, path.Ext(entry.Name))
+	mayHold := walk.IsManifestName(entry.Name) || wanted.inScripts && isScript
 	if entry.Skipped != "" || !mayHold {
 		return nil
 	}
