@@ -55,6 +55,8 @@ type Rehearsal struct {
 	// gated are the runs that hold a webhook or a policy.
 	gated    []*Run
 	webhooks map[*cluster.Item][]*admission.Webhook
+	// written holds them without what an apply keeps of an earlier configuration.
+	written map[*cluster.Item][]*admission.Webhook
 	// started holds the backend of each webhook that an earlier run has applied in whole.
 	started map[*admission.Webhook]*Backend
 	// deadlocked are the webhooks whose backends an earlier run could not start.
@@ -67,7 +69,7 @@ type Rehearsal struct {
 func Rehearse(ctx context.Context, request Request) *Rehearsal {
 	rehearsal := &Rehearsal{
 		webhooks: map[*cluster.Item][]*admission.Webhook{}, started: map[*admission.Webhook]*Backend{},
-		deadlocked: map[*admission.Webhook]bool{},
+		deadlocked: map[*admission.Webhook]bool{}, written: map[*cluster.Item][]*admission.Webhook{},
 	}
 	verdicts := cache.Open(request.CacheDir)
 	defer verdicts.Trim()

@@ -110,7 +110,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 		if ctx.Err() != nil {
 			return
 		}
-		step.checkVerdict()
+		step.checkVerdict(ctx)
 		step.checkKind()
 		step.checkNamespace()
 		step.checkNeeds(ctx)

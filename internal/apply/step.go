@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"context"
+
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
@@ -75,8 +77,8 @@ type Step struct {
 	mappedAt, checkedAt int
 	// failsEarly is set when the applier notices the step's failure before it sends anything.
 	failsEarly bool
-	// needsDefaults is set when it is valid only if a webhook fills in what it lacks.
-	needsDefaults bool
+	// defaulter names a webhook that may fill in what a refused custom resource lacks.
+	defaulter string
 	// stall is the reason that an awaited object never becomes ready.
 	stall setback
 }
@@ -121,7 +123,7 @@ func (s *Step) serverRequest() apiserver.Request {
 	request := apiserver.Request{
 		Object: s.Object, Namespace: s.Namespace, Definition: s.Definition,
 		Mode: s.sending.mode, Lenient: s.Run.applier.lenient, Retyped: s.Run.applier.retypes, GeneratesNames: s.Run.applier.generatesNames,
-		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.SwitchesOn,
+		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.SwitchesOn, Defaulter: s.defaulter,
 	}
 	request.IsNew = s.Run.Target.Known && s.Existing == nil
 	if s.updates() {
@@ -150,12 +152,6 @@ func (s *Step) judge() {
 	if s.Verdict.Refused && s.definition != nil && s.Run.sourceOf(cluster.Supply{Item: s.definition}).Timing == Unordered {
 		s.tryRivalDefinitions(request)
 	}
-	if s.Verdict.Refused && s.Item.Custom {
-		if request.Defaulter = s.defaulter(); request.Defaulter != "" {
-			s.Verdict = s.Run.site.server.Judge(request)
-			s.needsDefaults = !s.Verdict.Refused
-		}
-	}
 }
 
 // tryRivalDefinitions accepts an object that any CRD of its kind accepts, where nothing says which
@@ -174,13 +170,16 @@ func (s *Step) tryRivalDefinitions(request apiserver.Request) {
 	}
 }
 
-func (s *Step) checkVerdict() {
+func (s *Step) checkVerdict(ctx context.Context) {
 	if rule := s.unservedRule(); rule != "" {
 		s.hinder(rule, true)
 		s.failsEarly = true
 	}
-	if s.needsDefaults {
-		s.hinder(apiserver.RuleMissingField, false)
+	if s.Verdict.Refused && s.Item.Custom {
+		if s.defaulter = s.findDefaulter(ctx); s.defaulter != "" {
+			s.judge()
+			s.hinder(apiserver.RuleMissingField, false)
+		}
 	}
 	if !s.Verdict.Refused {
 		return

@@ -25,7 +25,7 @@ type sign struct {
 const uncommented = `(?m)^[^#\n]*`
 
 var (
-	usesFlux              = sign{word: "toolkit.fluxcd.io", pattern: `apiVersion: kustomize\.toolkit\.fluxcd\.io/`}
+	usesFlux              = sign{word: "toolkit.fluxcd.io", pattern: uncommented + `apiVersion: kustomize\.toolkit\.fluxcd\.io/`}
 	fluxSubstitution      = sign{word: "postBuild:", pattern: usesFlux.pattern}
 	liftedLoadRestriction = sign{
 		word: "restrictor", inScripts: true,
