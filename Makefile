@@ -18,6 +18,9 @@ build:
 test:
 	go test ./...
 
+# golangci-lint caches a finding under its file's absolute path, and replays it for any copy of the
+# package. From another checkout that path misses the exclusions, so each one has its own cache.
+lint: export GOLANGCI_LINT_CACHE = $(CURDIR)/bin/lint-cache/$(firstword $(shell pwd -P | cksum))
 lint:
 	go vet -tags $(TAGS) ./...
 	golangci-lint run ./...
