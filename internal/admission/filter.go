@@ -63,6 +63,11 @@ func (f *Filter) match(request *Request) (matches, converted bool) {
 	return matches && err == nil, resource != request.Resource
 }
 
+// readsOpen reports whether a selector looks at a part of the request that is not known offline.
+func (f *Filter) readsOpen(request *Request) bool {
+	return request.Open.Namespace && !f.namespaces.Empty() || request.Open.Labels && !f.labels.Empty()
+}
+
 func readsMoreThanName(selector labels.Selector) bool {
 	requirements, _ := selector.Requirements()
 	return slices.ContainsFunc(requirements, func(r labels.Requirement) bool { return r.Key() != corev1.LabelMetadataName })

@@ -29,10 +29,18 @@ type Request struct {
 	// NamespaceLabels are those of Namespace. They are only its name when NamespaceUnknown is true.
 	NamespaceLabels  map[string]string
 	NamespaceUnknown bool
+	// Open says which parts hold variables, and so are not what the server will see.
+	Open Parts
 	// User asks for it. Nil stands for whoever applies.
 	User user.Info
 	// Object and OldObject give the whole objects, for CEL. Either may be nil, or return nil.
 	Object, OldObject func() runtime.Object
+}
+
+// Parts picks among the things that a request is matched by.
+type Parts struct {
+	// Namespace stands for its name and its labels.
+	Namespace, Labels, Object bool
 }
 
 // administrator stands for whoever applies. Nothing that depends on the user counts as certain.

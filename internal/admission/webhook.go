@@ -27,7 +27,9 @@ type Webhook struct {
 
 	meter       *Meter
 	undecidable bool
-	conditions  func() matchconditions.Matcher
+	// isOpen is true when a variable stands in its selectors or conditions.
+	isOpen     bool
+	conditions func() matchconditions.Matcher
 }
 
 // ParseWebhooks returns the webhooks of a configuration. previous is the configuration that it is
@@ -80,6 +82,9 @@ func newWebhook(entry manifest.Value, written registration.ValidatingWebhook, co
 		Name: written.Name, Entry: entry, Filter: newFilter(resources),
 		FailsClosed: written.FailurePolicy == nil || *written.FailurePolicy == registration.Fail,
 		meter:       costs.Meter, undecidable: anyUndecidable(written.MatchConditions),
+		isOpen: slices.ContainsFunc([]string{"namespaceSelector", "objectSelector", "matchConditions"}, func(field string) bool {
+			return costs.owner.HidesPartOf(entry.Get(field))
+		}),
 		conditions: sync.OnceValue(func() matchconditions.Matcher {
 			if len(written.MatchConditions) == 0 {
 				return nil
@@ -107,6 +112,9 @@ func (w *Webhook) Takes(ctx context.Context, request *Request) Match {
 		return No
 	}
 	conditions := w.conditions()
+	if w.isOpen || w.Filter.readsOpen(request) || conditions != nil && request.Open != (Parts{}) {
+		return Maybe
+	}
 	if conditions == nil {
 		return Yes
 	}

@@ -128,6 +128,8 @@ func (t *trial) premisesOf(found objection) []manifest.Path {
 		return []manifest.Path{name}
 	case samePath(found.path, name) && strings.Contains(found.Detail, "spec."):
 		return []manifest.Path{spec.Child("group"), spec.Child("version"), spec.Child("names", "plural")}
+	case t.kind.gvk.GroupKind() == crdKind && found.path.HasPrefix(spec.Child("names")) && pattern(`\.(singular|listKind)$`).MatchString(found.Field):
+		return []manifest.Path{spec.Child("names", "kind")}
 	case t.kind.gvk.Kind == "Secret" && found.path.HasPrefix(manifest.NewPath("data")):
 		return []manifest.Path{manifest.NewPath("stringData").Child(lastKey(found.path))}
 	case t.kind.gvk.GroupKind() == crdKind && strings.Contains(found.Field, "x-kubernetes-validations"):

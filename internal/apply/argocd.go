@@ -65,6 +65,7 @@ func (r *Run) argoSending(object *manifest.Object, isHook bool) sending {
 	options := annotationList(object, argoOptionsAnnotation)
 	has := func(option string) bool { return slices.Contains(options, option) }
 	how := sending{recreates: isHook, forces: has("Force=true"), unchecked: has("SkipDryRunOnMissingResource=true")}
+	how.unchecked = how.unchecked || object.HidesPartOf(object.Get("metadata", "annotations").Key(argoOptionsAnnotation))
 	serverSide := has("ServerSideApply=true")
 	if sync := r.Bundle.Sync; sync != nil {
 		how.forces, how.unchecked = how.forces || sync.Force, how.unchecked || sync.SkipDryRun

@@ -31,7 +31,8 @@ func (s *Step) note(gap Gap) {
 	known := s.Run.Target.Known
 	// What an object of unknown name makes, or is allowed to make, cannot be told.
 	isAbsent := gap.State == Missing && gap.Maker == nil && (gap.Namespace == "" || !s.Run.index.HasOpenNames)
-	gap.Certain = gap.Certain || known && !gap.Elsewhere && (isAbsent || gap.State == Late)
+	isLate := gap.State == Late && !gap.Source.Item.HasOpenName() && s.Run.openMaker(gap.Need) == nil
+	gap.Certain = gap.Certain || known && !gap.Elsewhere && (isAbsent || isLate)
 	if gap.Effect == cluster.LosesObject {
 		gap.Certain = false
 	}

@@ -43,7 +43,7 @@ func (h *Rehearsal) noteUnrendered(run *Run) {
 
 // makerOf returns what may meet a need of a step, or nil. user may be nil.
 func (r *Run) makerOf(need cluster.Need, user *Step) *Maker {
-	makers := []*Maker{r.workloadMaker(need, user), r.unrenderedMaker(need), r.operatorMaker(need.ID, user)}
+	makers := []*Maker{r.workloadMaker(need, user), r.unrenderedMaker(need), r.operatorMaker(need.ID, user), r.openMaker(need)}
 	for _, maker := range makers {
 		if maker != nil && maker.Likely {
 			return maker
@@ -86,6 +86,14 @@ func (r *Run) unrenderedPart(user *Run) string {
 		return r.Bundle.Name + ", which is not rendered,"
 	}
 	return "the part of " + r.Bundle.Name + " that is not rendered"
+}
+
+// openMaker finds an object that may provide for a need once its variables are filled in.
+func (r *Run) openMaker(need cluster.Need) *Maker {
+	if item := r.rehearsal.index.OpenProvider(need); item != nil {
+		return &Maker{Name: "a variable in " + item.String()}
+	}
+	return nil
 }
 
 // passiveGroups hold custom kinds whose controllers make nothing but what the model knows of.

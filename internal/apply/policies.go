@@ -87,6 +87,8 @@ func (s *Step) policyDenials(ctx context.Context, request *admission.Request) []
 			continue
 		case match == admission.Maybe:
 			denial.doubt("the policy reads what only the live request can tell")
+		case request.Open.Namespace || bound.policy.Item.Hides("spec") || bound.binding.Item.Hides("spec"):
+			denial.doubt("a variable stands in the policy, its binding or the namespace")
 		case !policyThere || !bindingThere:
 			denial.doubt("the policy is applied later, so the first pods may get through; their replacements will not")
 		case policyNew || bindingNew:

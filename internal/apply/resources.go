@@ -40,7 +40,7 @@ func (r *Run) inheritUsage(previous *Run) {
 func (s *Step) resourceDenials(view *namespaceView) []Denial {
 	if !view.looked {
 		view.looked = true
-		view.limits = s.Run.inForce(cluster.CoreID("LimitRange", s.Namespace, ""))
+		view.limits = s.Run.inForce(cluster.CoreID(cluster.KindLimitRange, s.Namespace, ""))
 		view.quotas = s.Run.inForce(cluster.CoreID("ResourceQuota", s.Namespace, ""))
 	}
 	if len(view.limits)+len(view.quotas) == 0 {
@@ -116,6 +116,9 @@ func (s *Step) denialBy(source Source, created charge, reason string) []Denial {
 	if len(source.Item.Object.Unresolved) > 0 {
 		denial.doubt("some of its values are not known offline")
 	}
+	if s.Item.Pods != nil && s.Run.rehearsal.index.OpenLimits(s.Namespace) {
+		denial.doubt("the defaults of a LimitRange are not known offline")
+	}
 	s.doubtIdlePods(&denial)
 	return []Denial{denial}
 }
@@ -149,7 +152,7 @@ func (s *Step) quotaDenials(created charge, view *namespaceView) []Denial {
 	var denials []Denial
 	for _, source := range view.quotas {
 		quota, fitted, err := spend(s.Run.quotaOf(source), created)
-		if !created.passing && s.Outcome != Refused {
+		if !created.passing && s.Outcome != Refused && !s.Item.HidesUsage() {
 			s.Run.quotas[source.Item] = quota
 		}
 		if err == nil {

@@ -25,9 +25,12 @@ func DefinedKind(definition *manifest.Object) schema.GroupKind {
 // ServedVersions returns the versions that a CRD serves.
 func ServedVersions(definition *manifest.Object) []string { return versionsWith(definition, "served") }
 
-// Serves reports whether a CRD serves a version.
+// Serves reports whether a CRD serves a version, or may once its variables are filled in.
 func Serves(definition *manifest.Object, version string) bool {
-	return slices.Contains(ServedVersions(definition), version)
+	return slices.Contains(ServedVersions(definition), version) || len(definition.Unresolved) > 0 &&
+		slices.ContainsFunc(definition.Get("spec", "versions").Items(), func(entry manifest.Value) bool {
+			return definition.HidesPartOf(entry.Get("name")) || definition.HidesPartOf(entry.Get("served"))
+		})
 }
 
 // IsStored reports whether a CRD stores its resources in a version, which then needs no conversion.

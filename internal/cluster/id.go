@@ -6,6 +6,7 @@ import "k8s.io/apimachinery/pkg/runtime/schema"
 const (
 	KindAPIService         = "APIService"
 	KindClaim              = "PersistentVolumeClaim"
+	KindLimitRange         = "LimitRange"
 	KindClusterRole        = "ClusterRole"
 	KindClusterRoleBinding = "ClusterRoleBinding"
 	KindConfigMap          = "ConfigMap"

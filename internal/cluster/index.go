@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
-
-	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // Supply is one way that an object comes to exist.
@@ -41,6 +39,8 @@ type Index struct {
 	namesakes    map[ID]*Item
 	installers   []*Item
 	bindings     map[subject][]*Item
+	// open are the items whose unknown values may provide for others, and openLimits such LimitRanges.
+	open, openLimits []*Item
 }
 
 // installerGroups hold the kinds whose controllers install other software, with its CRDs.
@@ -85,13 +85,19 @@ func (x *Index) add(item *Item) {
 	}
 	if item.Pods != nil {
 		x.workloads[item.Namespace] = append(x.workloads[item.Namespace], item)
-		if !item.KnowsNamespace() || !item.knowsPodLabels() {
+		if !item.KnowsNamespace() || !item.KnowsPodLabels() {
 			x.vague = append(x.vague, item)
 		}
 		for key, value := range item.Pods.Labels {
 			label := podLabel{item.Namespace, key, value}
 			x.pods[label] = append(x.pods[label], item)
 		}
+	}
+	if item.isOpen() {
+		x.open = append(x.open, item)
+	}
+	if item.hidesLimits() {
+		x.openLimits = append(x.openLimits, item)
 	}
 	for _, bound := range subjectsOf(item) {
 		x.bindings[bound] = append(x.bindings[bound], item)
@@ -122,11 +128,9 @@ func (i *Item) KnowsNamespace() bool {
 	return len(i.Object.Unresolved) == 0 || i.Namespace == "" || i.Knows(i.Object.Get("metadata", "namespace"))
 }
 
-func (i *Item) knowsPodLabels() bool {
-	return len(i.Object.Unresolved) == 0 ||
-		!slices.ContainsFunc(i.Object.Unresolved, func(path manifest.Path) bool {
-			return path.HasPrefix(i.Pods.Template.Get("metadata", "labels").Path())
-		})
+// KnowsPodLabels is false for a workload some of whose pods' labels are filled in only later.
+func (i *Item) KnowsPodLabels() bool {
+	return len(i.Object.Unresolved) == 0 || !i.Object.HidesPartOf(i.Pods.Template.Get("metadata", "labels"))
 }
 
 // Supplies returns the ways that an object comes to exist.
@@ -136,7 +140,9 @@ func (x *Index) Supplies(id ID) []Supply {
 	}
 	everywhere, unnamed := id, id
 	everywhere.Namespace, unnamed.Name = anyName, anyName
-	return slices.Concat(x.supplies[id], x.supplies[everywhere], x.supplies[unnamed])
+	unknown := everywhere
+	unknown.Name = anyName
+	return slices.Concat(x.supplies[id], x.supplies[everywhere], x.supplies[unnamed], x.supplies[unknown])
 }
 
 // Last returns the last item with an ID, or nil.

@@ -79,9 +79,11 @@ func (c *needCollector) add(id ID, field manifest.Value, relation string, effect
 
 // Knows reports whether a field's text is final, and no placeholder for something to fill in.
 func (i *Item) Knows(field manifest.Value) bool {
-	return !strings.ContainsAny(field.Text(), "${") &&
-		(len(i.Object.Unresolved) == 0 || !i.Object.IsUnresolved(field.Path()))
+	return !IsPlaceholder(field.Text()) && (len(i.Object.Unresolved) == 0 || !i.Object.IsUnresolved(field.Path()))
 }
+
+// IsPlaceholder reports whether a name holds what no object's name can, and only a variable does.
+func IsPlaceholder(name string) bool { return strings.ContainsAny(name, "${") }
 
 func (c *needCollector) local(kind string) ID { return CoreID(kind, c.item.Namespace, "") }
 

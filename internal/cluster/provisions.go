@@ -101,15 +101,18 @@ func volumeClass(item *Item) []Provision {
 }
 
 func statefulSetClaims(item *Item) []Provision {
-	if item.Pods == nil {
+	templates := item.Object.Get("spec", "volumeClaimTemplates").Items()
+	if item.Pods == nil || len(templates) == 0 {
 		return nil
 	}
-	if item.Pods.Count > mostClaims {
+	isOpen := item.Hides("metadata", "name") || item.Hides("spec", "replicas") || item.Hides("spec", "ordinals") ||
+		slices.ContainsFunc(templates, func(template manifest.Value) bool { return !item.Knows(template.Get("metadata", "name")) })
+	if item.Pods.Count > mostClaims || isOpen {
 		return []Provision{{ID: CoreID(KindClaim, item.Namespace, anyName), Field: item.Object.Get("spec", "replicas")}}
 	}
 	first, _ := item.Object.Get("spec", "ordinals", "start").Int()
 	var claims []Provision
-	for _, template := range item.Object.Get("spec", "volumeClaimTemplates").Items() {
+	for _, template := range templates {
 		name := template.Get("metadata", "name")
 		for ordinal := range item.Pods.Count {
 			id := CoreID(KindClaim, item.Namespace, fmt.Sprintf("%s-%s-%d", name.Text(), item.Name, first+ordinal))

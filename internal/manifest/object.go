@@ -57,6 +57,15 @@ func (o *Object) IsUnresolved(path Path) bool {
 	return slices.ContainsFunc(o.Unresolved, path.HasPrefix)
 }
 
+// HidesPartOf reports whether a field, or anything in it, cannot be known offline.
+func (o *Object) HidesPartOf(field Value) bool {
+	if len(o.Unresolved) == 0 {
+		return false
+	}
+	at := field.Path()
+	return slices.ContainsFunc(o.Unresolved, func(unknown Path) bool { return unknown.HasPrefix(at) || at.HasPrefix(unknown) })
+}
+
 // Locate returns where the field at path was written.
 func (o *Object) Locate(path Path) Place {
 	if o.Origin == nil {

@@ -150,10 +150,7 @@ func IsMainLine(revision string) bool {
 
 // IsKnown reports whether all of a field of object can be known offline.
 func IsKnown(object *manifest.Object, field manifest.Value) bool {
-	at := field.Path()
-	return !strings.Contains(field.Text(), "${") && !slices.ContainsFunc(object.Unresolved, func(unknown manifest.Path) bool {
-		return unknown.HasPrefix(at) || at.HasPrefix(unknown)
-	})
+	return !strings.Contains(field.Text(), "${") && !object.HidesPartOf(field)
 }
 
 // KnownText returns a string field of object, or "" if it cannot be known offline.

@@ -35,10 +35,12 @@ func WithBlanksUnknown(object *manifest.Object) *manifest.Object {
 }
 
 func withUnknown(object *manifest.Object, isUnknown func(manifest.Path, string) bool) *manifest.Object {
+	// A schema's prose and patterns often look like blanks, and it is most of a repository's bytes.
+	skipped := ""
 	if object.Kind() == "CustomResourceDefinition" {
-		return object
+		skipped = "openAPIV3Schema"
 	}
-	return Rewrite(object, func(at manifest.Path, text string, _ bool) (any, Change) {
+	return rewriteAround(object, skipped, func(at manifest.Path, text string, _ bool) (any, Change) {
 		// Text of several lines is a script or a settings file, which no server looks into.
 		if !strings.Contains(text, "\n") && isUnknown(at, text) {
 			return nil, Unknown

@@ -21,7 +21,12 @@ const (
 // Rewrite returns the object with each of its strings, keys included, put through edit, which
 // must not keep the path that it is given. What does not change is shared, up to the object itself.
 func Rewrite(object *manifest.Object, edit func(at manifest.Path, text string, isKey bool) (any, Change)) *manifest.Object {
-	r := &rewriter{edit: edit, path: make(manifest.Path, 0, 32)}
+	return rewriteAround(object, "", edit)
+}
+
+// rewriteAround leaves alone all that is below the key skipped, unless that is empty.
+func rewriteAround(object *manifest.Object, skipped string, edit func(manifest.Path, string, bool) (any, Change)) *manifest.Object {
+	r := &rewriter{edit: edit, skipped: skipped, path: make(manifest.Path, 0, 32)}
 	content, _ := r.mapping(object.Content)
 	if len(r.replaced)+len(r.unknown) == 0 {
 		return object
@@ -36,6 +41,7 @@ func Rewrite(object *manifest.Object, edit func(at manifest.Path, text string, i
 
 type rewriter struct {
 	edit              func(manifest.Path, string, bool) (any, Change)
+	skipped           string
 	path              manifest.Path
 	replaced, unknown []manifest.Path
 }
@@ -73,6 +79,9 @@ func (r *rewriter) mapping(original map[string]any) (map[string]any, bool) {
 	result, copied := original, false
 	var renamed map[string]string
 	for key, value := range original {
+		if key == r.skipped && key != "" {
+			continue
+		}
 		newKey, keyChanged := r.text(key, true)
 		newValue, valueChanged := r.below(manifest.Segment{Key: key}, value)
 		if (keyChanged || valueChanged) && !copied {
