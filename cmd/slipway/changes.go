@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/git"
 	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/workdir"
@@ -34,6 +37,9 @@ func (f *inputFlags) changes(ctx context.Context, request lint.Request) (*lint.C
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", flag, err)
 		}
+		if changesSign(ctx, root, since, paths) {
+			return lint.AllChanged(), nil
+		}
 		asked[root], changed = true, append(changed, paths...)
 	}
 	// Nothing is staged under "pre-commit run --all-files", which must not pass unchecked.
@@ -41,6 +47,17 @@ func (f *inputFlags) changes(ctx context.Context, request lint.Request) (*lint.C
 		return lint.AllChanged(), nil
 	}
 	return lint.NewChanges(changed), nil
+}
+
+// changesSign reports whether a line was changed that says how every bundle is built or judged.
+func changesSign(ctx context.Context, root workdir.Dir, since string, changed []string) bool {
+	mayHoldSign := func(path string) bool { return bundle.MayHoldSign(filepath.ToSlash(path)) }
+	if !slices.ContainsFunc(changed, mayHoldSign) {
+		return false
+	}
+	// A partial clone lacks the old texts, and shows no such change.
+	switched, _ := changedIn(ctx, git.Repository{Root: root, Lines: bundle.SwitchPattern}, since)
+	return slices.ContainsFunc(switched, mayHoldSign)
 }
 
 func changedIn(ctx context.Context, repository git.Repository, since string) ([]string, error) {

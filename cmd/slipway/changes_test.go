@@ -31,6 +31,12 @@ resources: [../base]
 configMapGenerator: [{name: prices, files: [prices.txt]}]
 -- prod/prices.txt --
 -- readme.txt --
+kustomize build --load-restrictor LoadRestrictionsNone prod
+-- Makefile --
+build:
+	kustomize build --load-restrictor LoadRestrictionsNone prod
+-- cluster.sh --
+start --runtime-config admissionregistration.k8s.io/v1beta1=true
 -- loose/a.yaml --
 `+faulty("b")+"-- loose/b.yaml --\n"+configMap("c"))
 	runGit(t, "init -q")
@@ -59,6 +65,9 @@ func TestOnlyAffectedBundlesAreReported(t *testing.T) {
 		{name: "generator input", write: "prod/prices.txt", text: "new", want: []string{"prod"}},
 		{name: "new file", write: "loose/c d.yaml", text: configMap("d"), want: []string{"."}},
 		{name: "settings", write: ".slipway.yaml", text: "version: 1", want: []string{".", "dev", "prod"}},
+		{name: "sign taken out", write: "Makefile", text: "build:\n\tkustomize build prod\n", want: []string{".", "dev", "prod"}},
+		{name: "sign deleted", git: "rm -q cluster.sh", want: []string{".", "dev", "prod"}},
+		{name: "line beside a sign", write: "Makefile", text: "all:\n\tkustomize build --load-restrictor LoadRestrictionsNone prod\n"},
 		{name: "deleted manifest", git: "rm -q loose/b.yaml", want: []string{"."}},
 		{name: "renamed input", git: "mv prod/prices.txt prices.txt", want: []string{"prod"}},
 	} {

@@ -37,6 +37,17 @@ func switchedOn(name string) sign {
 	return sign{word: name, inScripts: true, pattern: uncommented + `\b` + regexp.QuoteMeta(name) + `"?\s*[=:]\s*"?true\b`}
 }
 
+// SwitchPattern matches, as git's extended expressions do, each line that may lift the load
+// restriction or switch something on. To take such a line away may change any bundle's verdict.
+const SwitchPattern = `load[-_]restrictor|LoadRestrictionsNone|(HPAScaleToZero|/v[0-9]+(alpha|beta)[0-9]+)"? *[=:] *"?true`
+
+// MayHoldSign reports whether a file of this name is searched for signs.
+func MayHoldSign(name string) bool { return walk.IsManifestName(name) || isScript(name) }
+
+func isScript(name string) bool {
+	return slices.Contains(scriptNames, path.Base(name)) || slices.Contains(scriptExtensions, path.Ext(name))
+}
+
 // These mark build files and the settings of clusters.
 var (
 	scriptNames      = []string{"Makefile", "GNUmakefile", "Tiltfile", "Earthfile", "Dockerfile", "Justfile", "justfile"}
@@ -86,8 +97,7 @@ func (l *loader) searchOptions(p *place) walk.Options {
 }
 
 func (l *loader) readHolder(entry walk.Entry, wanted sign) []byte {
-	isScript := slices.Contains(scriptNames, path.Base(entry.Name)) || slices.Contains(scriptExtensions, path.Ext(entry.Name))
-	mayHold := walk.IsManifestName(entry.Name) || wanted.inScripts && isScript
+	mayHold := walk.IsManifestName(entry.Name) || wanted.inScripts && isScript(entry.Name)
 	if entry.Skipped != "" || !mayHold {
 		return nil
 	}

@@ -16,16 +16,24 @@ import (
 )
 
 // Repository is a git work tree.
-type Repository struct{ Root workdir.Dir }
+type Repository struct {
+	Root workdir.Dir
+	// Lines, if set, is an extended regular expression. Where there is a commit to compare with, only
+	// the files in which a line that matches it was added or removed count then.
+	Lines string
+}
 
 // ChangedSince returns the absolute paths at which the work tree differs from the point where HEAD
 // left a revision. Untracked files count, and a rename counts under both names.
 func (r Repository) ChangedSince(ctx context.Context, revision string) ([]string, error) {
-	untracked, err := r.list(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	base, err := r.baseOf(ctx, revision)
 	if err != nil {
 		return nil, err
 	}
-	base, err := r.baseOf(ctx, revision)
+	if r.Lines != "" && base != "" {
+		return r.diff(ctx, base)
+	}
+	untracked, err := r.list(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +71,11 @@ func (r Repository) resolve(ctx context.Context, revision string) string {
 }
 
 func (r Repository) diff(ctx context.Context, against string) ([]string, error) {
-	return r.list(ctx, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", against, "--")
+	args := []string{"diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
+	if r.Lines != "" {
+		args = append(args, "-G"+r.Lines)
+	}
+	return r.list(ctx, append(args, against, "--")...)
 }
 
 func (r Repository) list(ctx context.Context, args ...string) ([]string, error) {
