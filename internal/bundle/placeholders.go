@@ -5,12 +5,18 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // excuseUnit leaves unjudged what is plainly to be filled in before the unit is applied.
 func (l *loader) excuseUnit(ctx context.Context, u *unit) {
 	if u.recipe != nil {
 		l.excuseRecipe(u)
+	}
+	if u.release == nil && !l.snapshot && !u.place.pointsAt(u.name) {
+		if markers := l.markers(ctx, u.place); len(markers) > 0 {
+			u.Edit(func(object *manifest.Object) *manifest.Object { return render.WithMarkersUnknown(object, markers) })
+		}
 	}
 	switch {
 	case u.release != nil:

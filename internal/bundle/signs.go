@@ -67,20 +67,40 @@ func (l *loader) shows(ctx context.Context, p *place, wanted sign) bool {
 		top string
 		sign
 	}
-	top := p.top()
-	if p.repository == "" && l.names.Contains(".", top) {
-		top = "."
-	}
-	answer, _ := l.signs.LoadOrStore(question{top, wanted}, sync.OnceValue(func() bool {
-		// A repository that cannot be listed shows no sign.
-		entries, _ := walk.Folder(ctx, top, l.searchOptions(p))
+	return !l.snapshot && remember(&l.signs, question{l.searchTop(p), wanted}, func() bool {
 		pattern := regexp.MustCompile(wanted.pattern)
-		return slices.Contains(parallel.Map(ctx, entries, func(entry walk.Entry) bool {
-			data := l.readHolder(entry, wanted)
+		return slices.Contains(parallel.Map(ctx, l.searched(ctx, p), func(entry walk.Entry) bool {
+			if !walk.IsManifestName(entry.Name) && (!wanted.inScripts || !isScript(entry.Name)) {
+				return false
+			}
+			data := l.readHolder(entry)
 			return bytes.Contains(data, []byte(wanted.word)) && pattern.Match(data)
 		}), true)
-	}))
-	return !l.snapshot && answer.(func() bool)()
+	})
+}
+
+// remember works out the answer to each question once.
+func remember[Question comparable, Answer any](answers *sync.Map, question Question, find func() Answer) Answer {
+	answer, _ := answers.LoadOrStore(question, sync.OnceValue(find))
+	return answer.(func() Answer)()
+}
+
+func (l *loader) searchTop(p *place) string {
+	if p.repository == "" && l.names.Contains(".", p.top()) {
+		return "."
+	}
+	return p.top()
+}
+
+// searched lists the files in which signs are looked for.
+func (l *loader) searched(ctx context.Context, p *place) []walk.Entry {
+	type listingOf string
+	top := l.searchTop(p)
+	return remember(&l.signs, listingOf(top), func() []walk.Entry {
+		// A repository that cannot be listed shows no sign.
+		entries, _ := walk.Folder(ctx, top, l.searchOptions(p))
+		return entries
+	})
 }
 
 func (l *loader) searchOptions(p *place) walk.Options {
@@ -96,9 +116,8 @@ func (l *loader) searchOptions(p *place) walk.Options {
 	return options
 }
 
-func (l *loader) readHolder(entry walk.Entry, wanted sign) []byte {
-	mayHold := walk.IsManifestName(entry.Name) || wanted.inScripts && isScript(entry.Name)
-	if entry.Skipped != "" || !mayHold {
+func (l *loader) readHolder(entry walk.Entry) []byte {
+	if entry.Skipped != "" {
 		return nil
 	}
 	if info, err := os.Stat(entry.Name); err != nil || info.Size() > largestHolder {

@@ -34,6 +34,20 @@ func WithBlanksUnknown(object *manifest.Object) *manifest.Object {
 	})
 }
 
+// WithMarkersUnknown returns the object with each field left unjudged that holds one of the
+// markers, which are words in capitals.
+func WithMarkersUnknown(object *manifest.Object, markers map[string]bool) *manifest.Object {
+	partsWords := func(c rune) bool { return (c < 'A' || c > 'Z') && (c < '0' || c > '9') && c != '_' }
+	return withUnknown(object, func(_ manifest.Path, text string) bool {
+		for word := range strings.FieldsFuncSeq(text, partsWords) {
+			if markers[strings.Trim(word, "_")] {
+				return true
+			}
+		}
+		return false
+	})
+}
+
 func withUnknown(object *manifest.Object, isUnknown func(manifest.Path, string) bool) *manifest.Object {
 	// A schema's prose and patterns often look like blanks, and it is most of a repository's bytes.
 	skipped := ""
