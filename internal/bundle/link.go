@@ -115,6 +115,9 @@ func (l *loader) declaredBundle(node *syncNode) *Bundle {
 	if node.parent != nil {
 		b.Sync.Parent = node.parent.bundle
 	}
+	// A cluster may well run what lies in a folder named demo, and an example may deploy the real thing.
+	place := node.entry.place
+	b.IsSample = l.isSample(place, node.entry.name) && l.isSample(place, b.Path)
 	for _, t := range node.targets {
 		if t.dir != "" && (t.recipe == nil || t.recipe.isChart) {
 			b.gathers = append(b.gathers, l.names.Absolute(t.dir))
