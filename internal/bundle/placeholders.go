@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle/render"
-	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 // excuseUnit leaves unjudged what is plainly to be filled in before the unit is applied.
@@ -14,8 +13,8 @@ func (l *loader) excuseUnit(ctx context.Context, u *unit) {
 		l.excuseRecipe(u)
 	}
 	if u.release == nil && !l.snapshot && !u.place.pointsAt(u.name) {
-		if markers := l.markers(ctx, u.place); len(markers) > 0 {
-			u.Edit(func(object *manifest.Object) *manifest.Object { return render.WithMarkersUnknown(object, markers) })
+		if markers := l.markers(ctx, u.place); len(markers.Words) > 0 || markers.Variables {
+			u.Edit(markers.Excuse)
 		}
 	}
 	switch {

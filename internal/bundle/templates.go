@@ -12,8 +12,9 @@ import (
 var (
 	templateAction = regexp.MustCompile(`(?s)\{\{(?:"[^"\n]*"|.)*?\}\}|\{%.*?%\}|<%.*?%>|%\{ .*?\}`)
 	blankedLine    = regexp.MustCompile(`(?m)^[ \t\x01]*\x01[ \t\r]*$`)
-	// No YAML value may begin with @NAME@ or go on after {NAME}, and ##NAME## leaves a name empty.
-	valueMarker = regexp.MustCompile(`: (@+[A-Z][A-Z0-9_]+@|\{[A-Z][A-Z0-9_]+\}\S)`)
+	// No YAML value may begin with @NAME@ or go on after {NAME}, no entry of a mapping is a bare
+	// $NAME, and ##NAME## leaves a name empty.
+	valueMarker = regexp.MustCompile(`: (@+[A-Z][A-Z0-9_]+@|\{[A-Z][A-Z0-9_]+\}\S)|(?m:^ *\$\{?[A-Z][A-Z0-9_]+\}?\r?$)`)
 	hashMarker  = regexp.MustCompile(`name: ##[A-Z][A-Z0-9_]+##`)
 )
 

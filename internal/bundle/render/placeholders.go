@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	variable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`) })
-	blank    = sync.OnceValue(func() *regexp.Regexp {
+	variable     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[A-Za-z_][^}]*\}`) })
+	bareVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[A-Z][A-Z0-9_]`) })
+	blank        = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\$\{|\$\$|\$[A-Z_]{3}|\{\{|\{[A-Z][A-Z0-9_]+\}|PLACEHOLDER|__[A-Z][A-Z0-9_]*__|<[A-Za-z][^<>]*>|(REPLACE|CHANGE)_?ME|YOUR_[A-Z]|^\.\.\.`)
 	})
 	// Such a word is a fine name for a variable or a key, but never for an object.
@@ -27,24 +28,39 @@ func WithPlaceholdersUnknown(object *manifest.Object) *manifest.Object {
 // WithBlanksUnknown returns the object with each field left unjudged that holds a blank for a
 // person or a script to fill in, in any of the usual spellings.
 func WithBlanksUnknown(object *manifest.Object) *manifest.Object {
-	return withUnknown(object, func(at manifest.Path, text string) bool {
+	excused := withUnknown(object, func(at manifest.Path, text string) bool {
 		isIdentity := len(at) == 2 && at[0].Key == "metadata"
 		return isIdentity && shouted().MatchString(text) ||
 			(strings.ContainsAny(text, "${_<E") || strings.HasPrefix(text, ".")) && blank().MatchString(text)
 	})
+	// YAML reads [YOUR_KEY] as a list.
+	for i := len(object.Unresolved); i < len(excused.Unresolved); i++ {
+		at := excused.Unresolved[i]
+		if last := len(at) - 1; last > 0 && at[last].IsIndex && len(object.Root().At(at[:last]).Items()) == 1 && object.Root().At(at).Text() != "" {
+			excused.Unresolved[i] = at[:last]
+		}
+	}
+	return excused
 }
 
-// WithMarkersUnknown returns the object with each field left unjudged that holds one of the
-// markers, which are words in capitals.
-func WithMarkersUnknown(object *manifest.Object, markers map[string]bool) *manifest.Object {
+// Markers are what a repository's scripts replace in its manifests.
+type Markers struct {
+	// Words are in capitals.
+	Words map[string]bool
+	// Variables is true when they replace any $NAME.
+	Variables bool
+}
+
+// Excuse returns the object with each field that holds a marker left unjudged.
+func (m Markers) Excuse(object *manifest.Object) *manifest.Object {
 	partsWords := func(c rune) bool { return (c < 'A' || c > 'Z') && (c < '0' || c > '9') && c != '_' }
 	return withUnknown(object, func(_ manifest.Path, text string) bool {
 		for word := range strings.FieldsFuncSeq(text, partsWords) {
-			if markers[strings.Trim(word, "_")] {
+			if m.Words[strings.Trim(word, "_")] {
 				return true
 			}
 		}
-		return false
+		return m.Variables && strings.Contains(text, "$") && bareVariable().MatchString(text)
 	})
 }
 
