@@ -111,12 +111,13 @@ func (w *Webhook) Takes(ctx context.Context, request *Request) Match {
 	if !matches || !w.HasRules() || rules.IsExemptAdmissionConfigurationResource(request.attributes()) {
 		return No
 	}
-	conditions := w.conditions()
-	if w.isOpen || w.Filter.readsOpen(request) || conditions != nil && request.Open != (Parts{}) {
-		return Maybe
+	selected := Yes
+	if w.isOpen || w.Filter.readsOpen(request) {
+		selected = Maybe
 	}
+	conditions := w.conditions()
 	if conditions == nil {
-		return Yes
+		return selected
 	}
 	if w.meter.Culprit() != nil {
 		return No
@@ -126,10 +127,10 @@ func (w *Webhook) Takes(ctx context.Context, request *Request) Match {
 	switch {
 	case !result.Matches && result.Error == nil:
 		return No
-	case w.undecidable || converted || !whole && result.Error != nil:
+	case w.undecidable || converted || request.Open != (Parts{}) || !whole && result.Error != nil:
 		return Maybe
 	}
-	return Yes
+	return selected
 }
 
 // namedResources maps the words in a webhook's name to the core resource that they speak of.
