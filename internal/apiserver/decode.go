@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 )
 
 // decodeError is a value that its Go type cannot hold.
@@ -36,10 +37,10 @@ type layout struct {
 	decodesItself bool
 }
 
-var layouts memo[reflect.Type, *layout]
+var layouts parallel.Memo[reflect.Type, *layout]
 
 func layoutOf(structure reflect.Type) *layout {
-	return layouts.get(structure, func() *layout {
+	return layouts.Get(structure, func() *layout {
 		found := &layout{fields: map[string][]int{}}
 		found.decodesItself = reflect.PointerTo(structure).Implements(reflect.TypeFor[json.Unmarshaler]())
 		for field := range structure.Fields() {

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 )
 
 // rename turns a path in a kind's internal form into that of a version that people write.
@@ -44,13 +45,13 @@ var renames = []rename{
 }
 
 var (
-	patterns memo[string, *regexp.Regexp]
+	patterns parallel.Memo[string, *regexp.Regexp]
 	pathStep = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\.?(?:\[(.*?)\](?:$|\.|\[)|([^.\[]+))`) })
 )
 
 // pattern compiles the expressions of this package's tables when they are first needed.
 func pattern(expression string) *regexp.Regexp {
-	return patterns.get(expression, func() *regexp.Regexp { return regexp.MustCompile(expression) })
+	return patterns.Get(expression, func() *regexp.Regexp { return regexp.MustCompile(expression) })
 }
 
 func withoutIndexes(serverPath string) string {

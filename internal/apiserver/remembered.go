@@ -34,7 +34,7 @@ func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
 		return judge()
 	}
 	how := sending{request.Mode, request.Lenient, request.Retyped, request.GeneratesNames, request.ApplierGuessed, request.IsNew}
-	return s.crdVerdicts.get(crdKey{s.digestOf(request.Object), how}, func() []fault {
+	return s.crdVerdicts.Get(crdKey{s.digestOf(request.Object), how}, func() []fault {
 		if s.cache == nil {
 			return judge()
 		}

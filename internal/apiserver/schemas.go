@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 )
 
 // maxSchemaBytes is well above the OpenAPI document of a cluster with a thousand CRDs.
@@ -26,7 +27,7 @@ type Schemas struct {
 	published map[schema.GroupVersionKind]publishedSchema
 	// catalog holds the paths of JSON schemas by the lowercase names that kubeconform looks for.
 	catalog map[string]string
-	made    memo[schema.GroupVersionKind, *manifest.Object]
+	made    parallel.Memo[schema.GroupVersionKind, *manifest.Object]
 }
 
 // LoadSchemas reads CRDs, saved OpenAPI documents and folders of JSON schemas.
@@ -158,7 +159,7 @@ func (s *Schemas) definitionOf(gvk schema.GroupVersionKind) *manifest.Object {
 	if s == nil || len(s.published)+len(s.catalog) == 0 {
 		return nil
 	}
-	return s.made.get(gvk, func() *manifest.Object {
+	return s.made.Get(gvk, func() *manifest.Object {
 		if published, ok := s.published[gvk]; ok {
 			return published.asDefinition(gvk)
 		}

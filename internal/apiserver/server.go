@@ -9,6 +9,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -71,10 +72,10 @@ type Server struct {
 	extra   *Schemas
 	cache   *cache.Cache
 
-	builtIn     memo[schema.GroupVersionKind, *endpoint]
-	custom      memo[customKey, *endpoint]
-	digests     memo[*manifest.Object, uint64]
-	crdVerdicts memo[crdKey, []fault]
+	builtIn     parallel.Memo[schema.GroupVersionKind, *endpoint]
+	custom      parallel.Memo[customKey, *endpoint]
+	digests     parallel.Memo[*manifest.Object, uint64]
+	crdVerdicts parallel.Memo[crdKey, []fault]
 }
 
 // New returns the server of a release. extra may be nil.
@@ -103,7 +104,7 @@ func (s *Server) Defaulted(request Request) runtime.Object {
 
 func (s *Server) endpointFor(request Request) *endpoint {
 	gvk := request.Object.GVK()
-	if kind := s.builtIn.get(gvk, func() *endpoint { return builtInEndpoint(gvk, s.version) }); kind != nil {
+	if kind := s.builtIn.Get(gvk, func() *endpoint { return builtInEndpoint(gvk, s.version) }); kind != nil {
 		return kind
 	}
 	definition := request.Definition
@@ -114,9 +115,9 @@ func (s *Server) endpointFor(request Request) *endpoint {
 	if definition != nil {
 		key.digest = s.digestOf(definition)
 	}
-	return s.custom.get(key, func() *endpoint { return customEndpoint(gvk, definition, s.version) })
+	return s.custom.Get(key, func() *endpoint { return customEndpoint(gvk, definition, s.version) })
 }
 
 func (s *Server) digestOf(object *manifest.Object) uint64 {
-	return s.digests.get(object, func() uint64 { return digest(object.Content) })
+	return s.digests.Get(object, func() uint64 { return digest(object.Content) })
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
+	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -79,13 +80,13 @@ func (s *shape) item() *shape {
 // shaper compiles the built-in definitions of one release.
 type shaper struct {
 	release     schemas.Version
-	definitions memo[*spec.Schema, *shape]
+	definitions parallel.Memo[*spec.Schema, *shape]
 }
 
-var shapers memo[schemas.Version, *shaper]
+var shapers parallel.Memo[schemas.Version, *shaper]
 
 func shaperOf(release schemas.Version) *shaper {
-	return shapers.get(release, func() *shaper { return &shaper{release: release} })
+	return shapers.Get(release, func() *shaper { return &shaper{release: release} })
 }
 
 func (c *shaper) ofKind(gvk schema.GroupVersionKind) *shape {
@@ -105,7 +106,7 @@ func (c *shaper) of(source *spec.Schema) *shape {
 	if resolved == nil {
 		return &shape{}
 	}
-	compiled := c.definitions.get(resolved, func() *shape { return c.compile(resolved) })
+	compiled := c.definitions.Get(resolved, func() *shape { return c.compile(resolved) })
 	if source.Extensions["x-kubernetes-map-type"] == "atomic" && !compiled.atomic {
 		whole := *compiled
 		whole.atomic = true

@@ -3,7 +3,6 @@ package bundle
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/slipway-lint/slipway/internal/bundle/helm"
 	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
@@ -11,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/vendored"
 	"github.com/slipway-lint/slipway/schemas"
@@ -80,8 +80,10 @@ type loader struct {
 	// oversized counts the inputs that were refused alone for their objects.
 	oversized int
 	progress  progress
-	// signs remembers which repository shows which sign.
-	signs sync.Map
+	// These remember, for each repository, its files, which signs it shows, and what its scripts fill in.
+	listings parallel.Memo[string, []walk.Entry]
+	signs    parallel.Memo[signQuestion, bool]
+	filledIn parallel.Memo[string, render.Markers]
 }
 
 // Load finds and renders the bundles under the paths. A broken manifest is a finding of its

@@ -45,8 +45,7 @@ const mostExpressions = 20
 
 // markers returns what the scripts and instructions of a place's repository fill in.
 func (l *loader) markers(ctx context.Context, p *place) render.Markers {
-	type markersOf string
-	return remember(&l.signs, markersOf(l.searchTop(p)), func() render.Markers {
+	return l.filledIn.Get(l.searchTop(p), func() render.Markers {
 		holders := slices.DeleteFunc(slices.Clone(l.searched(ctx, p)), func(entry walk.Entry) bool {
 			return !isScript(entry.Name) && !strings.EqualFold(path.Ext(entry.Name), ".md")
 		})

@@ -7,7 +7,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/parallel"
@@ -61,13 +60,14 @@ const mostSearched = 10_000
 // release manifests that make up most of a repository's bytes.
 const largestHolder = 256 << 10
 
+type signQuestion struct {
+	top string
+	sign
+}
+
 // shows reports whether the repository of a place holds a sign. It is safe for concurrent use.
 func (l *loader) shows(ctx context.Context, p *place, wanted sign) bool {
-	type question struct {
-		top string
-		sign
-	}
-	return !l.snapshot && remember(&l.signs, question{l.searchTop(p), wanted}, func() bool {
+	return !l.snapshot && l.signs.Get(signQuestion{l.searchTop(p), wanted}, func() bool {
 		pattern := regexp.MustCompile(wanted.pattern)
 		return slices.Contains(parallel.Map(ctx, l.searched(ctx, p), func(entry walk.Entry) bool {
 			if !walk.IsManifestName(entry.Name) && (!wanted.inScripts || !isScript(entry.Name)) {
@@ -79,12 +79,6 @@ func (l *loader) shows(ctx context.Context, p *place, wanted sign) bool {
 	})
 }
 
-// remember works out the answer to each question once.
-func remember[Question comparable, Answer any](answers *sync.Map, question Question, find func() Answer) Answer {
-	answer, _ := answers.LoadOrStore(question, sync.OnceValue(find))
-	return answer.(func() Answer)()
-}
-
 func (l *loader) searchTop(p *place) string {
 	if p.repository == "" && l.names.Contains(".", p.top()) {
 		return "."
@@ -94,9 +88,8 @@ func (l *loader) searchTop(p *place) string {
 
 // searched lists the files in which signs are looked for.
 func (l *loader) searched(ctx context.Context, p *place) []walk.Entry {
-	type listingOf string
 	top := l.searchTop(p)
-	return remember(&l.signs, listingOf(top), func() []walk.Entry {
+	return l.listings.Get(top, func() []walk.Entry {
 		// A repository that cannot be listed shows no sign.
 		entries, _ := walk.Folder(ctx, top, l.searchOptions(p))
 		return entries

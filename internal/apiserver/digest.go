@@ -1,20 +1,6 @@
 package apiserver
 
-import (
-	"hash/maphash"
-	"sync"
-)
-
-// memo works out the value of each key once. Its zero value is ready, and safe for concurrent use.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	value, ok := m.values.Load(key)
-	if !ok {
-		value, _ = m.values.LoadOrStore(key, sync.OnceValue(compute))
-	}
-	return value.(func() V)()
-}
+import "hash/maphash"
 
 // digestSeed differs from run to run, so that no input can be made to collide with another.
 var digestSeed = maphash.MakeSeed()
