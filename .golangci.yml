@@ -50,7 +50,7 @@ linters:
         path: ^internal/worker/serve\.go$
       # Users still write the fields that kustomize has deprecated, so they must be read.
       - linters: [staticcheck]
-        path: ^internal/bundle/kustomize/
+        path: ^internal/render/kustomize/
         text: SA1019
       - linters: [errcheck]
         source: defer .*\.Close\(\)

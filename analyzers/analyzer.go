@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // Analyzer reads the rehearsal and reports the findings of its rules.
@@ -49,9 +49,9 @@ type Example struct {
 // Pass is what an analyzer is given.
 type Pass struct {
 	Context   context.Context
-	Rehearsal *apply.Rehearsal
+	Rehearsal *rehearsal.Rehearsal
 	// Enabled reports whether a rule is on for a run, so that the work for one that is off can be saved.
-	Enabled func(run *apply.Run, rule string) bool
+	Enabled func(run *rehearsal.Run, rule string) bool
 	// Report takes a finding of one run. It is safe for concurrent use.
-	Report func(run *apply.Run, found finding.Finding)
+	Report func(run *rehearsal.Run, found finding.Finding)
 }

@@ -9,20 +9,20 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
 	"github.com/slipway-lint/slipway/internal/admission"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // Analyzer reports the admission rules.
 var Analyzer = &analyzers.Analyzer{Name: "admission", Rules: []*analyzers.Rule{podSecurityRule, policyRule, quotaRule}, Run: run}
 
 var remedies = map[string]string{
-	apply.RulePodSecurity:     podSecurityRule.Remedy,
-	apply.RuleAdmissionPolicy: policyRule.Remedy,
-	apply.RuleAlreadyExists:   "Choose another value, or take it from the object that has it.",
-	apply.RuleImmutableField:  "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
-	apply.RuleQuota:           quotaRule.Remedy,
+	rehearsal.RulePodSecurity:     podSecurityRule.Remedy,
+	rehearsal.RuleAdmissionPolicy: policyRule.Remedy,
+	rehearsal.RuleAlreadyExists:   "Choose another value, or take it from the object that has it.",
+	rehearsal.RuleImmutableField:  "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
+	rehearsal.RuleQuota:           quotaRule.Remedy,
 }
 
 func run(pass *analyzers.Pass) error {
@@ -44,12 +44,12 @@ func run(pass *analyzers.Pass) error {
 	return nil
 }
 
-func denialFinding(step *apply.Step, denial apply.Denial) finding.Finding {
+func denialFinding(step *rehearsal.Step, denial rehearsal.Denial) finding.Finding {
 	refused := step.Item.String()
 	if denial.Of != "" {
 		refused = fmt.Sprintf("%s of %s", denial.Of, refused)
 	}
-	verb := map[apply.Force]string{apply.Advises: "warns of", apply.MayRefuse: "may refuse"}[denial.Force]
+	verb := map[rehearsal.Force]string{rehearsal.Advises: "warns of", rehearsal.MayRefuse: "may refuse"}[denial.Force]
 	found := finding.Finding{
 		Rule: denial.Rule, Cure: finding.CureEdit, Remedy: remedies[denial.Rule],
 		Message: fmt.Sprintf("%s %s %s: %s", denial.By, cmp.Or(verb, "refuses"), refused, denial.Reason),
@@ -60,20 +60,20 @@ func denialFinding(step *apply.Step, denial apply.Denial) finding.Finding {
 	if denial.Item != nil {
 		found.Related = []finding.Related{phrase.Related(denial.Item, denial.Field, "set by "+denial.Item.String())}
 	}
-	found = phrase.At(step.Item, placeOf(step, denial), denial.Force == apply.Refuses, found)
-	if denial.Force == apply.Advises {
+	found = phrase.At(step.Item, placeOf(step, denial), denial.Force == rehearsal.Refuses, found)
+	if denial.Force == rehearsal.Advises {
 		found.Severity, found.Cure = finding.Note, ""
 	}
 	return found
 }
 
 // placeOf returns the field that is the first to edit.
-func placeOf(step *apply.Step, denial apply.Denial) manifest.Value {
+func placeOf(step *rehearsal.Step, denial rehearsal.Denial) manifest.Value {
 	pods := step.Item.Pods
 	if denial.At.Exists() {
 		return denial.At
 	}
-	if pods == nil || denial.Rule == apply.RuleAdmissionPolicy {
+	if pods == nil || denial.Rule == rehearsal.RuleAdmissionPolicy {
 		return phrase.Name(step.Item)
 	}
 	candidates := []manifest.Value{pods.Spec().Get("hostNetwork"), pods.Spec().Get("hostPID"), pods.Spec().Get("hostIPC")}
@@ -84,7 +84,7 @@ func placeOf(step *apply.Step, denial apply.Denial) manifest.Value {
 		candidates = append(candidates, container.Get("securityContext", "privileged"), container.Get("securityContext", "capabilities"))
 	}
 	for _, field := range candidates {
-		if path := field.Path(); field.Exists() && denial.Rule == apply.RulePodSecurity && strings.Contains(denial.Reason, path[len(path)-1].Key) {
+		if path := field.Path(); field.Exists() && denial.Rule == rehearsal.RulePodSecurity && strings.Contains(denial.Reason, path[len(path)-1].Key) {
 			return field
 		}
 	}
@@ -92,9 +92,9 @@ func placeOf(step *apply.Step, denial apply.Denial) manifest.Value {
 }
 
 // blamedContainer returns the part of the container that a reason names, or else of the first.
-func blamedContainer(containers []manifest.Value, denial apply.Denial, fallback manifest.Value) manifest.Value {
+func blamedContainer(containers []manifest.Value, denial rehearsal.Denial, fallback manifest.Value) manifest.Value {
 	part := "resources"
-	if denial.Rule == apply.RulePodSecurity {
+	if denial.Rule == rehearsal.RulePodSecurity {
 		part = "securityContext"
 	}
 	for _, container := range containers {

@@ -3,14 +3,14 @@ package admission
 import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 const underBaseline = sample.Namespace + "  labels:\n    pod-security.kubernetes.io/enforce: baseline\n" + sample.Next + sample.Deployment
 
 var podSecurityRule = &analyzers.Rule{
-	Name:     apply.RulePodSecurity,
+	Name:     rehearsal.RulePodSecurity,
 	Severity: finding.Error,
 	Summary:  "Pods break the Pod Security level of their namespace.",
 	Why: "The server accepts the Deployment and refuses each of its pods, so the apply succeeds and nothing runs. " +
@@ -43,7 +43,7 @@ spec:
 ` + sample.Namespace
 
 var policyRule = &analyzers.Rule{
-	Name:     apply.RuleAdmissionPolicy,
+	Name:     rehearsal.RuleAdmissionPolicy,
 	Severity: finding.Error,
 	Summary:  "A ValidatingAdmissionPolicy denies an object or its pods.",
 	Why: "slipway evaluates each bound policy of the cluster and of the input as the server does. An expression that ends " +
@@ -62,7 +62,7 @@ spec:
 ` + sample.Next + sample.Deployment + "        resources:\n"
 
 var quotaRule = &analyzers.Rule{
-	Name:     apply.RuleQuota,
+	Name:     rehearsal.RuleQuota,
 	Severity: finding.Error,
 	Summary:  "A ResourceQuota or a LimitRange refuses an object, its pods or its claims.",
 	Why: "Quotas and limits are checked when the pods are created, after the apply has succeeded. " +

@@ -7,12 +7,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/slipway-lint/slipway/analyzers"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/bundle/render"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -23,13 +23,13 @@ func objectOf(typeName string) *manifest.Object {
 
 // analyze takes the cluster to serve every custom group, so that only the target's own kinds count.
 func analyze(t *testing.T, version schemas.Version, objects ...*manifest.Object) (found []finding.Finding) {
-	target := &apply.Target{Version: version, Assumed: cluster.Assumed{APIGroups: []string{"*"}}}
+	target := &rehearsal.Target{Version: version, Assumed: cluster.Assumed{APIGroups: []string{"*"}}}
 	err := Analyzer.Run(&analyzers.Pass{
-		Rehearsal: apply.Rehearse(t.Context(), apply.Request{
+		Rehearsal: rehearsal.Rehearse(t.Context(), rehearsal.Request{
 			Bundles:  []*bundle.Bundle{{Result: render.Result{Objects: objects}}},
-			TargetOf: func(*bundle.Bundle) *apply.Target { return target },
+			TargetOf: func(*bundle.Bundle) *rehearsal.Target { return target },
 		}),
-		Report: func(_ *apply.Run, f finding.Finding) { found = append(found, f) },
+		Report: func(_ *rehearsal.Run, f finding.Finding) { found = append(found, f) },
 	})
 	if err != nil {
 		t.Fatal(err)

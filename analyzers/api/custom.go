@@ -7,20 +7,20 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
 // customFaults returns the findings on the kind of a custom resource.
-func customFaults(step *apply.Step) []finding.Finding {
+func customFaults(step *rehearsal.Step) []finding.Finding {
 	if !step.Item.Custom {
 		return nil
 	}
 	for _, gap := range step.Gaps {
 		switch {
-		case gap.Rule != apply.RuleUnknownKind:
+		case gap.Rule != rehearsal.RuleUnknownKind:
 		case gap.Holder != nil:
 			return []finding.Finding{unservedVersion(step, gap)}
 		case !gap.Maker.Excuses(step.Run):
@@ -37,7 +37,7 @@ func customFaults(step *apply.Step) []finding.Finding {
 	return nil
 }
 
-func otherVersions(step *apply.Step, gvk schema.GroupVersionKind) string {
+func otherVersions(step *rehearsal.Step, gvk schema.GroupVersionKind) string {
 	others := slices.DeleteFunc(cluster.ServedVersions(step.Definition), func(version string) bool { return version == gvk.Version })
 	if len(others) == 0 {
 		return "there is none"
@@ -45,7 +45,7 @@ func otherVersions(step *apply.Step, gvk schema.GroupVersionKind) string {
 	return phrase.List(others)
 }
 
-func unservedVersion(step *apply.Step, gap apply.Gap) finding.Finding {
+func unservedVersion(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	gvk := step.Object.GVK()
 	return phrase.At(step.Item, gap.Field, gap.Certain, finding.Finding{
 		Rule: unknownKindRule.Name, Cure: finding.CureEdit,
@@ -55,7 +55,7 @@ func unservedVersion(step *apply.Step, gap apply.Gap) finding.Finding {
 	})
 }
 
-func undefinedKind(step *apply.Step, gap apply.Gap) finding.Finding {
+func undefinedKind(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	gvk, run := step.Object.GVK(), step.Run
 	var siblings []string
 	for _, index := range run.Indexes() {

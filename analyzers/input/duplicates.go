@@ -8,10 +8,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 type identity struct {
@@ -19,7 +19,7 @@ type identity struct {
 	namespace, name string
 }
 
-func duplicateObjects(run *apply.Run) []finding.Finding {
+func duplicateObjects(run *rehearsal.Run) []finding.Finding {
 	var found []finding.Finding
 	namePath, namespacePath := manifest.NewPath("metadata", "name"), manifest.NewPath("metadata", "namespace")
 	earlier := make(map[identity]*manifest.Object, len(run.Steps))

@@ -6,9 +6,9 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // Analyzer reports the lifecycle rules. The findings of immutable-field come with each object's verdict.
@@ -25,9 +25,9 @@ func run(pass *analyzers.Pass) error {
 	return nil
 }
 
-func conflictFinding(step *apply.Step) finding.Finding {
+func conflictFinding(step *rehearsal.Step) finding.Finding {
 	conflict := step.Conflict
-	found := finding.Finding{Rule: apply.RuleAlreadyExists, Cure: finding.CureEdit}
+	found := finding.Finding{Rule: rehearsal.RuleAlreadyExists, Cure: finding.CureEdit}
 	switch {
 	case step.Run.Bundle.Applier == bundle.Create:
 		found.Message = fmt.Sprintf("%s exists already, so kubectl create fails on it", step.Item.ID)

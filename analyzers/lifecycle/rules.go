@@ -3,8 +3,8 @@ package lifecycle
 import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 )
 
 var immutableRule = &analyzers.Rule{
-	Name:     apply.RuleImmutableField,
+	Name:     rehearsal.RuleImmutableField,
 	Severity: finding.Error,
 	Summary:  "An update changes a field that cannot change, or carries a stale resourceVersion.",
 	Why: "Selectors, a Job's template, a binding's role and many other fields are fixed once the object exists. " +
@@ -28,7 +28,7 @@ var immutableRule = &analyzers.Rule{
 }
 
 var existsRule = &analyzers.Rule{
-	Name:     apply.RuleAlreadyExists,
+	Name:     rehearsal.RuleAlreadyExists,
 	Severity: finding.Error,
 	Summary:  "An object exists already and the applier will not update it, or another object has what it asks for.",
 	Why: "kubectl create refuses any object that exists, such as a CRD that outlived its namespace. " +

@@ -4,20 +4,20 @@ import (
 	"fmt"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // reportCalls reports the calls that come too early. Those to a backend that never answers have
 // their cause in the webhook rules.
-func reportCalls(step *apply.Step, report func(finding.Finding)) {
+func reportCalls(step *rehearsal.Step, report func(finding.Finding)) {
 	for _, call := range step.Calls {
-		if call.Obstacle != apply.NotApplied && call.Obstacle != apply.Starting {
+		if call.Obstacle != rehearsal.NotApplied && call.Obstacle != rehearsal.Starting {
 			continue
 		}
 		hook, pending := call.Hook, call.Pending.Item
 		found := finding.Finding{
-			Rule: apply.RuleWebhookOrder, Cure: finding.CureRetry, Subject: "the calls to " + hook.Service.String(),
+			Rule: rehearsal.RuleWebhookOrder, Cure: finding.CureRetry, Subject: "the calls to " + hook.Service.String(),
 			Message: fmt.Sprintf("%s is sent to %s, whose pods were only just applied; it is refused until they are ready", step.Item.ID, hook.Name),
 			Remedy:  "Apply it in a later step, once the backend is ready. `slipway plan --write DIR` writes the stages, with the waits.",
 			Related: []finding.Related{
@@ -25,7 +25,7 @@ func reportCalls(step *apply.Step, report func(finding.Finding)) {
 				phrase.Related(pending, phrase.Name(pending), "the backend cannot answer before "+pending.String()),
 			},
 		}
-		if call.Obstacle == apply.NotApplied {
+		if call.Obstacle == rehearsal.NotApplied {
 			found.Message = fmt.Sprintf("%s is sent to %s, whose backend needs %s, which is applied only later; the server refuses it",
 				step.Item.ID, hook.Name, pending.ID)
 			if call.Pending == step {

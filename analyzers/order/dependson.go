@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
-func reportDependsOn(ctx context.Context, run *apply.Run, report func(finding.Finding)) {
+func reportDependsOn(ctx context.Context, run *rehearsal.Run, report func(finding.Finding)) {
 	sync := run.Bundle.Sync
 	if sync == nil || run.Bundle.Applier == bundle.ArgoCD {
 		return
@@ -32,14 +32,14 @@ func reportDependsOn(ctx context.Context, run *apply.Run, report func(finding.Fi
 	}
 }
 
-func declaredName(run *apply.Run) string {
+func declaredName(run *rehearsal.Run) string {
 	declaration := run.Bundle.Sync.Declaration
 	return declaration.Kind() + " " + declaration.Name()
 }
 
-func dependencyLoop(loop []*apply.Run) finding.Finding {
+func dependencyLoop(loop []*rehearsal.Run) finding.Finding {
 	found := finding.Finding{
-		Rule: apply.RuleDependencyOrder, Severity: finding.Error, Cure: finding.CureEdit,
+		Rule: rehearsal.RuleDependencyOrder, Severity: finding.Error, Cure: finding.CureEdit,
 		Remedy: "Take one of the dependsOn entries out.",
 	}
 	var names []string
@@ -58,10 +58,10 @@ func dependencyLoop(loop []*apply.Run) finding.Finding {
 	return found
 }
 
-func unknownDependency(run *apply.Run, dependency bundle.Dependency, id cluster.ID) finding.Finding {
+func unknownDependency(run *rehearsal.Run, dependency bundle.Dependency, id cluster.ID) finding.Finding {
 	certain := run.Target.Known && !run.HasUnrenderedInSight()
 	found := finding.Finding{
-		Rule: apply.RuleReferenceMissing, Severity: finding.Warning, Cure: finding.CureEdit, Subject: phrase.Subject(id),
+		Rule: rehearsal.RuleReferenceMissing, Severity: finding.Warning, Cure: finding.CureEdit, Subject: phrase.Subject(id),
 		Message: fmt.Sprintf("%s depends on %s, which nothing declares, so Flux never applies it%s", declaredName(run), id, phrase.Unless(run, certain, nil)),
 		Remedy:  "Correct the name or the namespace, or take the entry out.",
 	}
@@ -71,7 +71,7 @@ func unknownDependency(run *apply.Run, dependency bundle.Dependency, id cluster.
 	return found.On(run.Bundle.Sync.Declaration, dependency.Field)
 }
 
-func undeclaredDependency(run *apply.Run, lack apply.Undeclared) finding.Finding {
+func undeclaredDependency(run *rehearsal.Run, lack rehearsal.Undeclared) finding.Finding {
 	declaration, user := run.Bundle.Sync.Declaration, lack.User.Item
 	field := manifest.NewPath("spec", "dependsOn")
 	if !declaration.Root().At(field).Exists() {

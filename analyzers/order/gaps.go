@@ -4,13 +4,13 @@ import (
 	"fmt"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
-func reportGaps(step *apply.Step, report func(finding.Finding)) {
+func reportGaps(step *rehearsal.Step, report func(finding.Finding)) {
 	if step.NamespaceContradicted() {
 		report(contradictedNamespace(step))
 	}
@@ -19,33 +19,33 @@ func reportGaps(step *apply.Step, report func(finding.Finding)) {
 	}
 	for _, gap := range step.Gaps {
 		switch {
-		case gap.Rule == apply.RuleNamespaceMissing && gap.Holder != nil:
+		case gap.Rule == rehearsal.RuleNamespaceMissing && gap.Holder != nil:
 			report(terminatingNamespace(step, gap))
-		case gap.Rule == apply.RuleNamespaceMissing && !gap.Maker.Excuses(step.Run):
+		case gap.Rule == rehearsal.RuleNamespaceMissing && !gap.Maker.Excuses(step.Run):
 			report(missingNamespace(step, gap))
-		case gap.State == apply.Late || gap.State == apply.Racing:
+		case gap.State == rehearsal.Late || gap.State == rehearsal.Racing:
 			report(lateNeed(step, gap))
 		}
 	}
 }
 
-func contradictedNamespace(step *apply.Step) finding.Finding {
+func contradictedNamespace(step *rehearsal.Step) finding.Finding {
 	return phrase.At(step.Item, step.Object.Get("metadata", "namespace"), true, finding.Finding{
-		Rule: apply.RuleInvalidValue, Cure: finding.CureEdit,
+		Rule: rehearsal.RuleInvalidValue, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("%s names another namespace than --namespace %q, so kubectl refuses to send it", step.Item.ID, step.Run.Bundle.Namespace),
 		Remedy:  "Take the namespace out of the object, or apply it without --namespace.",
 	})
 }
 
-func unnamedNamespace(step *apply.Step) finding.Finding {
+func unnamedNamespace(step *rehearsal.Step) finding.Finding {
 	return phrase.At(step.Item, phrase.Name(step.Item), false, finding.Finding{
-		Rule: apply.RuleNamespaceMissing, Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
+		Rule: rehearsal.RuleNamespaceMissing, Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
 		Message: fmt.Sprintf("%s %s names no namespace, and Flux has no default one; it fails with \"namespace not specified\"", step.Item.Kind, step.Item.Name),
 		Remedy:  "Name the namespace in the object or in the kustomization, or set targetNamespace on the Flux Kustomization.",
 	})
 }
 
-func terminatingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
+func terminatingNamespace(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	return phrase.At(step.Item, gap.Field, true, finding.Finding{
 		Rule: gap.Rule, Cure: finding.CureEdit, Subject: "the deletion of " + gap.String(),
 		Message: fmt.Sprintf("namespace %q is being deleted, so the server refuses %s %s", gap.Name, step.Item.Kind, step.Item.Name),
@@ -54,7 +54,7 @@ func terminatingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
 	})
 }
 
-func missingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
+func missingNamespace(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	return phrase.At(step.Item, gap.Field, gap.Certain, finding.Finding{
 		Rule: gap.Rule, Cure: finding.CureEdit, Subject: phrase.Subject(gap.ID),
 		Message: fmt.Sprintf("nothing creates namespace %q, so the server refuses %s %s%s",
@@ -63,13 +63,13 @@ func missingNamespace(step *apply.Step, gap apply.Gap) finding.Finding {
 	})
 }
 
-func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
+func lateNeed(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	provider := gap.Source.Step
 	found := finding.Finding{
 		Rule: gap.Rule, Cure: finding.CureReorder,
 		Related: []finding.Related{phrase.Related(provider.Item, phrase.Name(provider.Item), provider.Item.String()+" is applied here")},
 	}
-	if step.Run.GoesOn() || gap.State == apply.Racing {
+	if step.Run.GoesOn() || gap.State == rehearsal.Racing {
 		found.Cure = finding.CureRetry
 	}
 	unless := phrase.Unless(step.Run, gap.Certain, nil)
@@ -77,10 +77,10 @@ func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
 		unless = ""
 	}
 	switch gap.Rule {
-	case apply.RuleNamespaceOrder:
+	case rehearsal.RuleNamespaceOrder:
 		found.Subject = gap.String() + " at " + found.Related[0].At.String()
 		found.Message = fmt.Sprintf("%s %s is applied before its namespace %q, so the server refuses it%s", step.Item.Kind, step.Item.Name, gap.Name, unless)
-	case apply.RuleCRDOrder:
+	case rehearsal.RuleCRDOrder:
 		found.Subject = phrase.Subject(gap.ID)
 		found.Message = fmt.Sprintf("%s %s %s", step.Item.Kind, step.Item.Name, definitionTrouble(step, gap, unless))
 	default:
@@ -90,9 +90,9 @@ func lateNeed(step *apply.Step, gap apply.Gap) finding.Finding {
 	return phrase.At(step.Item, gap.Field, gap.Certain, found)
 }
 
-func definitionTrouble(step *apply.Step, gap apply.Gap, unless string) string {
+func definitionTrouble(step *rehearsal.Step, gap rehearsal.Gap, unless string) string {
 	switch provider := gap.Source.Step; {
-	case gap.State == apply.Racing:
+	case gap.State == rehearsal.Racing:
 		return "is sent just after its CRD, which may not be served yet"
 	case provider.Run == step.Run && provider.Precedes(step):
 		return "comes in one apply with its CRD; every kind is looked up before the first write, so it fails with \"no matches for kind\"" + unless
@@ -100,7 +100,7 @@ func definitionTrouble(step *apply.Step, gap apply.Gap, unless string) string {
 	return "is applied before its CRD, so it fails with \"no matches for kind\"" + unless
 }
 
-func consequence(step *apply.Step, gap apply.Gap) string {
+func consequence(step *rehearsal.Step, gap rehearsal.Gap) string {
 	if step.Item.Is(cluster.KindClaim) {
 		return "the applier waits for it in vain"
 	}
@@ -115,7 +115,7 @@ func consequence(step *apply.Step, gap apply.Gap) string {
 }
 
 // reordering says how to put a provider first, in the applier's own terms.
-func reordering(step *apply.Step, gap apply.Gap) string {
+func reordering(step *rehearsal.Step, gap rehearsal.Gap) string {
 	provider := gap.Source.Step
 	what := provider.Item.String()
 	switch applier := step.Run.Bundle.Applier; {
@@ -123,7 +123,7 @@ func reordering(step *apply.Step, gap apply.Gap) string {
 		return fmt.Sprintf("%s waits for this bundle. Turn that dependency round, or move %s into an earlier bundle.", provider.Run.Bundle.Name, what)
 	case provider.Run != step.Run:
 		return fmt.Sprintf("Apply %s before %s.", provider.Run.Bundle.Name, step.Run.Bundle.Name)
-	case (applier == bundle.Helm || applier == bundle.Helm3) && gap.Rule == apply.RuleCRDOrder:
+	case (applier == bundle.Helm || applier == bundle.Helm3) && gap.Rule == rehearsal.RuleCRDOrder:
 		return "Move the CRD into the chart's crds folder, which Helm installs first."
 	case applier == bundle.Helm || applier == bundle.Helm3:
 		return fmt.Sprintf("Make %s a hook with a lower weight, or run this %s after the release.", what, step.Item.Kind)
@@ -131,7 +131,7 @@ func reordering(step *apply.Step, gap apply.Gap) string {
 		return fmt.Sprintf("Give %s a sync wave and phase no later than %s.", what, step.Phase.Name)
 	case applier == bundle.Flux:
 		return fmt.Sprintf("Flux tries a whole stage out before it writes any of it. Move %s into a Kustomization that this one depends on.", what)
-	case gap.Rule == apply.RuleCRDOrder:
+	case gap.Rule == rehearsal.RuleCRDOrder:
 		return "Apply the CRDs first, and wait until they are established. `slipway plan --write DIR` writes the stages."
 	}
 	return fmt.Sprintf("Put %s first. `slipway plan --write DIR` writes the objects in an order that applies.", what)

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // safeguards are the kinds that a running workload is unsafe or helpless without, and what each does.
@@ -23,21 +23,21 @@ var safeguards = []struct {
 // mostShown is how many of the safeguards left out get a place of their own.
 const mostShown = 5
 
-func reportPartialInstall(rehearsal *apply.Rehearsal, run *apply.Run, report func(finding.Finding)) {
+func reportPartialInstall(rehearsed *rehearsal.Rehearsal, run *rehearsal.Run, report func(finding.Finding)) {
 	stop := run.Stop
 	if stop == nil || stop.Run != run {
 		return
 	}
 	var running []string
 	var unsent []*cluster.Item
-	for _, other := range rehearsal.Runs {
+	for _, other := range rehearsed.Runs {
 		if other.Stop != stop && other.Bundle.Stage >= run.Bundle.Stage {
 			continue
 		}
 		for _, step := range other.Steps {
-			if pods := step.Item.Pods; step.Outcome == apply.Applied && pods != nil && !pods.Finite {
+			if pods := step.Item.Pods; step.Outcome == rehearsal.Applied && pods != nil && !pods.Finite {
 				running = append(running, step.Item.String())
-			} else if step.Outcome == apply.NotSent && !step.Idle && step.Existing == nil {
+			} else if step.Outcome == rehearsal.NotSent && !step.Idle && step.Existing == nil {
 				unsent = append(unsent, step.Item)
 			}
 		}

@@ -3,9 +3,9 @@ package reference
 
 import (
 	"github.com/slipway-lint/slipway/analyzers"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // Analyzer reports the reference rules.
@@ -17,7 +17,7 @@ func run(pass *analyzers.Pass) error {
 		// A Service behind a webhook has its faults reported by the webhook rules.
 		called := map[*cluster.Item]bool{}
 		for _, hook := range run.Hooks {
-			if fault := hook.Backend.Fault; hook.Source.Timing == apply.Own && (fault == apply.NoPods || fault == apply.NoTargetPort) {
+			if fault := hook.Backend.Fault; hook.Source.Timing == rehearsal.Own && (fault == rehearsal.NoPods || fault == rehearsal.NoTargetPort) {
 				called[hook.Backend.Service] = true
 			}
 		}

@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
-func reportMissing(step *apply.Step, report func(finding.Finding)) {
+func reportMissing(step *rehearsal.Step, report func(finding.Finding)) {
 	for _, gap := range step.Gaps {
-		if gap.Rule != apply.RuleReferenceMissing || gap.Maker.Excuses(step.Run) || isOthersConcern(step, gap) {
+		if gap.Rule != rehearsal.RuleReferenceMissing || gap.Maker.Excuses(step.Run) || isOthersConcern(step, gap) {
 			continue
 		}
 		found := finding.Finding{Rule: gap.Rule, Cure: finding.CureEdit}
@@ -35,7 +35,7 @@ func reportMissing(step *apply.Step, report func(finding.Finding)) {
 
 // isOthersConcern is true of a binding's subject in a namespace that the bundle has no part in:
 // to grant rights to another team's account is usual.
-func isOthersConcern(step *apply.Step, gap apply.Gap) bool {
+func isOthersConcern(step *rehearsal.Step, gap rehearsal.Gap) bool {
 	if gap.Kind != cluster.KindServiceAccount || gap.Effect != cluster.Dangles {
 		return false
 	}
@@ -46,7 +46,7 @@ func isOthersConcern(step *apply.Step, gap apply.Gap) bool {
 }
 
 // namesake returns an object like the missing one in another namespace, or nil.
-func namesake(run *apply.Run, id cluster.ID) *cluster.Item {
+func namesake(run *rehearsal.Run, id cluster.ID) *cluster.Item {
 	for _, index := range run.Indexes()[:2] {
 		if item := index.Namesake(id); item != nil {
 			return item
@@ -55,7 +55,7 @@ func namesake(run *apply.Run, id cluster.ID) *cluster.Item {
 	return nil
 }
 
-func consequence(gap apply.Gap) string {
+func consequence(gap rehearsal.Gap) string {
 	switch gap.Effect {
 	case cluster.RefusesObject:
 		return ", so the server refuses it"
@@ -70,7 +70,7 @@ func consequence(gap apply.Gap) string {
 	}
 }
 
-func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
+func describeObject(step *rehearsal.Step, gap rehearsal.Gap, found *finding.Finding) {
 	run := step.Run
 	found.Subject = phrase.Subject(gap.ID)
 	found.Message = fmt.Sprintf("%s %s %s %s, which nothing provides%s", step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, consequence(gap))
@@ -86,13 +86,13 @@ func describeObject(step *apply.Step, gap apply.Gap, found *finding.Finding) {
 	found.Remedy += phrase.Declare(run, "objects")
 }
 
-func describeDeletedHook(step *apply.Step, gap apply.Gap, found *finding.Finding) {
+func describeDeletedHook(step *rehearsal.Step, gap rehearsal.Gap, found *finding.Finding) {
 	found.Message = fmt.Sprintf("%s %s %s %s, a hook that Helm has deleted by then or does not run now%s", step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, consequence(gap))
 	found.Remedy = "Make it an ordinary part of the release, or a hook of this event without hook-succeeded in its delete policy."
 	found.Related = []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("metadata", "annotations"), "the hook's annotations")}
 }
 
-func describeKey(step *apply.Step, gap apply.Gap, found *finding.Finding) {
+func describeKey(step *rehearsal.Step, gap rehearsal.Gap, found *finding.Finding) {
 	holder := gap.Holder
 	keys := slices.Compact(slices.Sorted(slices.Values(gap.Source.Keys())))
 	found.Subject = fmt.Sprintf("%s key %s", holder.ID, gap.Key)

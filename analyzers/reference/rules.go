@@ -3,14 +3,14 @@ package reference
 import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 const workload = sample.Namespace + sample.Next + sample.Deployment
 
 var missingRule = &analyzers.Rule{
-	Name:     apply.RuleReferenceMissing,
+	Name:     rehearsal.RuleReferenceMissing,
 	Severity: finding.Error,
 	Summary:  "An object names a ConfigMap, Secret, key, claim, ServiceAccount, role or other object that nothing provides.",
 	Why: "The apply succeeds, and the pods are refused or wait for ever. It is an error when the cluster is known and pods " +

@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // selectorOf returns the labels by which an item picks pods, and the field that holds them.
@@ -26,7 +26,7 @@ func selectorOf(item *cluster.Item) (map[string]string, manifest.Value) {
 	return nil, manifest.Value{}
 }
 
-func reportSelector(step *apply.Step, report func(finding.Finding)) {
+func reportSelector(step *rehearsal.Step, report func(finding.Finding)) {
 	selector, field := selectorOf(step.Item)
 	if len(selector) == 0 {
 		return
@@ -56,7 +56,7 @@ func reportSelector(step *apply.Step, report func(finding.Finding)) {
 }
 
 // nearestWorkload returns the workload of the bundle that a selector was most likely meant for, or nil.
-func nearestWorkload(run *apply.Run, item *cluster.Item, selector map[string]string) *cluster.Item {
+func nearestWorkload(run *rehearsal.Run, item *cluster.Item, selector map[string]string) *cluster.Item {
 	own := run.Indexes()[0]
 	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet"} {
 		if namesake := own.Last(cluster.ID{Group: "apps", Kind: kind, Namespace: item.Namespace, Name: item.Name}); namesake != nil && namesake.Pods != nil {
@@ -76,7 +76,7 @@ func nearestWorkload(run *apply.Run, item *cluster.Item, selector map[string]str
 
 // mayBeSelectedLater reports whether pods that no manifest shows, or labels that pods give
 // themselves, may satisfy a selector.
-func mayBeSelectedLater(run *apply.Run, item, near *cluster.Item, selector map[string]string) bool {
+func mayBeSelectedLater(run *rehearsal.Run, item, near *cluster.Item, selector map[string]string) bool {
 	if near != nil {
 		// A namesake whose label has another value shows a slip, whatever else may run there.
 		if _, differs := near.Pods.Labels[near.Lacks(selector)[0]]; differs && near.Name == item.Name {
@@ -87,7 +87,7 @@ func mayBeSelectedLater(run *apply.Run, item, near *cluster.Item, selector map[s
 	return item.Namespace == cluster.SystemNamespace || maker != nil && maker.Likely
 }
 
-func reportTargetPorts(step *apply.Step, selected []*cluster.Item, report func(finding.Finding)) {
+func reportTargetPorts(step *rehearsal.Step, selected []*cluster.Item, report func(finding.Finding)) {
 	service := step.Item
 	for _, port := range service.Object.Get("spec", "ports").Items() {
 		target := port.Get("targetPort")
@@ -108,7 +108,7 @@ func reportTargetPorts(step *apply.Step, selected []*cluster.Item, report func(f
 	}
 }
 
-func reportRoutes(step *apply.Step, report func(finding.Finding)) {
+func reportRoutes(step *rehearsal.Step, report func(finding.Finding)) {
 	for _, route := range cluster.Routes(step.Item) {
 		service := step.Run.Nearest(route.Service)
 		if service == nil || cluster.IsExternal(service) || !route.Port.Exists() || !step.Item.Knows(route.Port) {

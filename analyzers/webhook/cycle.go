@@ -6,27 +6,27 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/shell"
 )
 
-func cycleFinding(run *apply.Run, cycle *apply.Cycle) finding.Finding {
+func cycleFinding(run *rehearsal.Run, cycle *rehearsal.Cycle) finding.Finding {
 	found := finding.Finding{
-		Rule: apply.RuleWebhookCycle, Cure: finding.CureEdit, Cycle: cycle.Links(),
+		Rule: rehearsal.RuleWebhookCycle, Cure: finding.CureEdit, Cycle: cycle.Links(),
 		Message: loopText(cycle) + ", so " + outcomeText(run, cycle),
 		Remedy:  breaking(cycle) + "\n" + recovery(cycle.Guards[0].Hook),
 	}
-	if cycle.Moment == apply.Install && !slices.ContainsFunc(cycle.Guards, isLeftOver) {
+	if cycle.Moment == rehearsal.Install && !slices.ContainsFunc(cycle.Guards, isLeftOver) {
 		found.Cure = finding.CureReorder
 	}
 	hook := cycle.Guards[0].Hook
-	return phrase.At(hook.Source.Item, hook.Webhook.Entry.Get("name"), cycle.Moment == apply.Install && run.Target.Known, found)
+	return phrase.At(hook.Source.Item, hook.Webhook.Entry.Get("name"), cycle.Moment == rehearsal.Install && run.Target.Known, found)
 }
 
-func isLeftOver(guard *apply.Guard) bool { return guard.By.Source.Timing == apply.Held }
+func isLeftOver(guard *rehearsal.Guard) bool { return guard.By.Source.Timing == rehearsal.Held }
 
-func guardedNames(guard *apply.Guard) string {
+func guardedNames(guard *rehearsal.Guard) string {
 	var names []string
 	for _, prerequisite := range guard.Guarded {
 		if name := prerequisite.Name(); !slices.Contains(names, name) {
@@ -36,7 +36,7 @@ func guardedNames(guard *apply.Guard) string {
 	return phrase.List(names)
 }
 
-func loopText(cycle *apply.Cycle) string {
+func loopText(cycle *rehearsal.Cycle) string {
 	var parts []string
 	for _, guard := range cycle.Guards {
 		verb, whose := "guards", "the backend of "+guard.Hook.Name
@@ -53,11 +53,11 @@ func loopText(cycle *apply.Cycle) string {
 	return strings.Join(parts, "; ")
 }
 
-func outcomeText(run *apply.Run, cycle *apply.Cycle) string {
+func outcomeText(run *rehearsal.Run, cycle *rehearsal.Cycle) string {
 	switch {
-	case cycle.Moment == apply.Restart:
+	case cycle.Moment == rehearsal.Restart:
 		return "once all of those pods are gone at the same time, none can come back"
-	case cycle.Moment == apply.Reinstall:
+	case cycle.Moment == rehearsal.Reinstall:
 		return fmt.Sprintf("a reinstall after namespace %q was deleted deadlocks", cycle.Guards[0].Hook.Service.Namespace)
 	case run.Target.Known:
 		return "the install deadlocks"
@@ -65,24 +65,24 @@ func outcomeText(run *apply.Run, cycle *apply.Cycle) string {
 	return "the install deadlocks unless the cluster already runs that backend"
 }
 
-func breaking(cycle *apply.Cycle) string {
+func breaking(cycle *rehearsal.Cycle) string {
 	guard := cycle.Guards[0]
 	text := fmt.Sprintf("To break the loop, leave namespace %q out of %s with a namespaceSelector, or set failurePolicy: Ignore.",
 		guard.Hook.Service.Namespace, guard.By.Name)
 	switch {
-	case cycle.Moment == apply.Reinstall:
+	case cycle.Moment == rehearsal.Reinstall:
 		text += " Else delete the webhook configuration whenever the namespace is deleted."
-	case cycle.Moment == apply.Install && !isLeftOver(guard):
+	case cycle.Moment == rehearsal.Install && !isLeftOver(guard):
 		text += " Registering the webhook once its backend is ready cures only the first install."
 	}
 	return text
 }
 
-func recovery(hook *apply.Hook) string {
+func recovery(hook *rehearsal.Hook) string {
 	return "To free a cluster that is stuck, delete the configuration, let the backend start, and apply again:\n" + deletion(hook)
 }
 
-func deletion(hook *apply.Hook) string {
+func deletion(hook *rehearsal.Hook) string {
 	owner := hook.Source.Item
 	return fmt.Sprintf("kubectl delete %s %s", strings.ToLower(owner.Kind), shell.Quote(owner.Name))
 }

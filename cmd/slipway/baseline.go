@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/slipway-lint/slipway/internal/baseline"
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
@@ -49,7 +49,7 @@ func writeBaseline(command *cobra.Command, args []string, flags *inputFlags, fil
 	return printLine(command, "Recorded %s in %s.", count(len(result.Report.Findings), "finding"), escape.Terminal(known.Name))
 }
 
-func openBaseline(request lint.Request, file string) (*baseline.Baseline, error) {
+func openBaseline(request session.Request, file string) (*baseline.Baseline, error) {
 	here, name := request.Settings.Here, baselineOf(request)
 	if file != "" {
 		name = here.Name(file)
@@ -63,7 +63,7 @@ func openBaseline(request lint.Request, file string) (*baseline.Baseline, error)
 }
 
 // baselineHome returns a folder in which a later run on the same paths finds a baseline.
-func baselineHome(request lint.Request) string {
+func baselineHome(request session.Request) string {
 	here := request.Settings.Here
 	path := here.Abs(placesOf(request.Paths, request.Overlay)[0])
 	if files := request.Settings.Files; len(files) == 1 && files[0].Dir().Holds(path) {

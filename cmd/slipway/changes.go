@@ -9,12 +9,12 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/git"
-	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
 // changes returns the files whose bundles are to be reported on, or nil for all.
-func (f *inputFlags) changes(ctx context.Context, request lint.Request) (*lint.Changes, error) {
+func (f *inputFlags) changes(ctx context.Context, request session.Request) (*session.Changes, error) {
 	flag, since := "--changed-since", f.changedSince
 	if f.staged {
 		// pre-commit sets this when it checks a range of commits, as before a push.
@@ -38,15 +38,15 @@ func (f *inputFlags) changes(ctx context.Context, request lint.Request) (*lint.C
 			return nil, fmt.Errorf("%s: %w", flag, err)
 		}
 		if changesSign(ctx, root, since, paths) {
-			return lint.AllChanged(), nil
+			return session.AllChanged(), nil
 		}
 		asked[root], changed = true, append(changed, paths...)
 	}
 	// Nothing is staged under "pre-commit run --all-files", which must not pass unchecked.
 	if since == "" && len(changed) == 0 {
-		return lint.AllChanged(), nil
+		return session.AllChanged(), nil
 	}
-	return lint.NewChanges(changed), nil
+	return session.NewChanges(changed), nil
 }
 
 // changesSign reports whether a line was changed that says how every bundle is built or judged.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/term"
 
 	"github.com/slipway-lint/slipway/internal/fix"
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
@@ -33,10 +33,10 @@ func (f *fixFlags) checkFixing(command *cobra.Command) error {
 }
 
 // mend does what the flags ask for, and returns the result to report: after --fix, that of the mended files.
-func (f *fixFlags) mend(command *cobra.Command, linter *lint.Linter, result *lint.Result, format string, outputs []output) (*lint.Result, error) {
+func (f *fixFlags) mend(command *cobra.Command, linter *session.Linter, result *session.Result, format string, outputs []output) (*session.Result, error) {
 	wantsEdits := format == "sarif" && !f.diff || slices.ContainsFunc(outputs, func(o output) bool { return o.format == "sarif" })
 	if wantsEdits && (f.diff || !f.fix) {
-		suggest := func(ctx context.Context) (*lint.Result, error) { return result, fix.Suggest(ctx, linter, result) }
+		suggest := func(ctx context.Context) (*session.Result, error) { return result, fix.Suggest(ctx, linter, result) }
 		if _, err := withProgress(command, linter, suggest); err != nil {
 			return nil, err
 		}

@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/slipway-lint/slipway/internal/atomicfile"
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/starter"
 	"github.com/slipway-lint/slipway/internal/workdir"
@@ -76,7 +76,7 @@ func writeSettings(command *cobra.Command, flags *inputFlags, folder string) err
 }
 
 // checkStorable refuses a flag's path that the settings could not name.
-func checkStorable(linter *lint.Linter) error {
+func checkStorable(linter *session.Linter) error {
 	here, profile := linter.Settings.Here, linter.Settings.For(linter.Paths[0])
 	boundary := workdir.Boundary(here.Abs(linter.Paths[0]))
 	for _, name := range slices.Concat(profile.ClusterPaths(), profile.Values.Strings(), profile.Schemas.Strings(), linter.Settings.Policy.Strings()) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/report"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/settings"
 )
 
@@ -91,7 +91,7 @@ func (o *lintOptions) write(command *cobra.Command, found *report.Report, output
 	}))...)
 }
 
-func verdict(linter *lint.Linter, result *lint.Result) error {
+func verdict(linter *session.Linter, result *session.Result) error {
 	if linter.Failing(result) > 0 {
 		return errFindings
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -207,7 +207,7 @@ func TestFindingsThatReadTheSameAreOne(t *testing.T) {
 }
 
 // runAlone lints the working directory with one analyzer, called "own".
-func runAlone(t *testing.T, analyze func(*analyzers.Pass) error) (*lint.Result, error) {
+func runAlone(t *testing.T, analyze func(*analyzers.Pass) error) (*session.Result, error) {
 	t.Helper()
 	linter, err := (&inputFlags{}).linter(newLintCommand(), nil)
 	must(t, err)

@@ -13,14 +13,14 @@ import (
 	"github.com/slipway-lint/slipway/analyzers/all"
 	"github.com/slipway-lint/slipway/internal/baseline"
 	"github.com/slipway-lint/slipway/internal/exceptions"
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/policy"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
 // linter returns the linter that the flags, the PATHs and the settings file ask for.
-func (f *inputFlags) linter(command *cobra.Command, args []string) (*lint.Linter, error) {
+func (f *inputFlags) linter(command *cobra.Command, args []string) (*session.Linter, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
@@ -29,7 +29,7 @@ func (f *inputFlags) linter(command *cobra.Command, args []string) (*lint.Linter
 		return nil, err
 	}
 	reader := &pathReader{here: here, stdin: command.InOrStdin(), overlay: map[string][]byte{}}
-	request := lint.Request{Paths: reader.inputs(args), Overlay: reader.overlay}
+	request := session.Request{Paths: reader.inputs(args), Overlay: reader.overlay}
 	if request.Settings, err = f.settings(reader, request.Paths); err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (f *inputFlags) linter(command *cobra.Command, args []string) (*lint.Linter
 	if !request.Settings.NoCache {
 		request.CacheDir = cacheDir()
 	}
-	return lint.New(request)
+	return session.New(request)
 }
 
 func (f *inputFlags) settings(reader *pathReader, paths []string) (*settings.Settings, error) {
@@ -99,7 +99,7 @@ func placesOf(paths []string, overlay map[string][]byte) []string {
 }
 
 // baselineOf returns the name of the baseline that is asked for, or else of the nearest, or nothing.
-func baselineOf(request lint.Request) string {
+func baselineOf(request session.Request) string {
 	here, nearest := request.Settings.Here, ""
 	if found, ok := workdir.FindUpward(here.Abs(placesOf(request.Paths, request.Overlay)[0]), baseline.FileName); ok {
 		nearest = here.Rel(found)
@@ -129,9 +129,9 @@ func cacheDir() string {
 }
 
 // analyze runs a linter once, with progress on a terminal and the account that --verbose asks for.
-func (f *inputFlags) analyze(command *cobra.Command, linter *lint.Linter) (*lint.Result, error) {
+func (f *inputFlags) analyze(command *cobra.Command, linter *session.Linter) (*session.Result, error) {
 	result, err := withProgress(command, linter, linter.Run)
-	if nothing, ok := errors.AsType[*lint.NoManifestError](err); ok {
+	if nothing, ok := errors.AsType[*session.NoManifestError](err); ok {
 		f.account(command, linter, nothing.Tree)
 	}
 	if err != nil {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/plan"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
 )
 
@@ -70,10 +70,10 @@ func (o *planOptions) run(command *cobra.Command, args []string) error {
 	return nil
 }
 
-func (o *planOptions) writeStages(command *cobra.Command, rehearsal *apply.Rehearsal) error {
+func (o *planOptions) writeStages(command *cobra.Command, rehearsed *rehearsal.Rehearsal) error {
 	var summary string
 	err := uninterrupted(command.Context(), func() (err error) {
-		summary, err = plan.WriteStages(command.Context(), o.stagesDir, rehearsal)
+		summary, err = plan.WriteStages(command.Context(), o.stagesDir, rehearsed)
 		return err
 	})
 	if refusal, ok := errors.AsType[*plan.Refusal](err); ok {
@@ -86,7 +86,7 @@ func (o *planOptions) writeStages(command *cobra.Command, rehearsal *apply.Rehea
 	// Standard output holds the format that was asked for, and nothing else.
 	if o.format != plan.Formats()[0] {
 		command.PrintErrln(paragraph(summary))
-		return printWhole(command, func(w io.Writer) error { return plan.Write(w, o.format, rehearsal) })
+		return printWhole(command, func(w io.Writer) error { return plan.Write(w, o.format, rehearsed) })
 	}
 	return printLine(command, "%s", paragraph(summary))
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/vendored"
 	"github.com/slipway-lint/slipway/internal/vendored/fetch"
 	"github.com/slipway-lint/slipway/internal/workdir"
@@ -61,7 +61,7 @@ func (o *vendorOptions) run(command *cobra.Command, args []string) error {
 }
 
 // storeRoot is where lint looks: the repository of the first PATH, or else the working directory.
-func storeRoot(linter *lint.Linter) string {
+func storeRoot(linter *session.Linter) string {
 	here := linter.Settings.Here
 	if root, ok := workdir.Repository(here.Abs(linter.Paths[0])); ok {
 		return here.Rel(string(root))
@@ -69,7 +69,7 @@ func storeRoot(linter *lint.Linter) string {
 	return "."
 }
 
-func remotesOf(ctx context.Context, linter *lint.Linter) ([]vendored.Remote, error) {
+func remotesOf(ctx context.Context, linter *session.Linter) ([]vendored.Remote, error) {
 	tree, err := linter.Load(ctx)
 	if err != nil {
 		return nil, err

@@ -8,12 +8,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/settings"
 )
 
 // account says on standard error how the input was understood.
-func (f *inputFlags) account(command *cobra.Command, linter *lint.Linter, tree *bundle.Tree) {
+func (f *inputFlags) account(command *cobra.Command, linter *session.Linter, tree *bundle.Tree) {
 	for _, file := range tree.Files {
 		isRead := func(read *settings.File) bool { return read.Name == file.Name }
 		if path.Base(file.Name) == settings.FileName && !f.noConfig && f.config == "" && !slices.ContainsFunc(linter.Settings.Files, isRead) {

@@ -6,10 +6,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle/argocd"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // assemble makes bundles of the units that no declaration claimed, and adds the declared ones.

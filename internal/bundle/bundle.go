@@ -2,10 +2,10 @@
 package bundle
 
 import (
-	"github.com/slipway-lint/slipway/internal/bundle/render"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // Applier names who sends a bundle to the cluster.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/kustomize"
 )
 
 const chartFile = "Chart.yaml"

@@ -5,7 +5,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // holders says whose folder a file is in.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/slipway-lint/slipway/internal/bundle/declared"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/declared"
 )
 
 // link makes bundles of the declared nodes, and ties each to its parent and to what it waits for.

@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/slipway-lint/slipway/internal/bundle/helm"
-	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
-	"github.com/slipway-lint/slipway/internal/bundle/render"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/helm"
+	"github.com/slipway-lint/slipway/internal/render/kustomize"
 	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 	"github.com/slipway-lint/slipway/internal/vendored"
 	"github.com/slipway-lint/slipway/schemas"
 )

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/slipway-lint/slipway/internal/bundle/render"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // sedMarker matches an expression of sed that replaces one word in capitals, with any brackets around it.

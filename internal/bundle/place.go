@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 	"github.com/slipway-lint/slipway/internal/vendored"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle/render"
+	"github.com/slipway-lint/slipway/internal/render"
 )
 
 // excuseUnit leaves unjudged what is plainly to be filled in before the unit is applied.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // Reads reports whether a change to the named file, its deletion included, may change the bundle.

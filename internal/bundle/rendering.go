@@ -7,11 +7,11 @@ import (
 	"errors"
 	"path"
 
-	"github.com/slipway-lint/slipway/internal/bundle/helm"
-	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
-	"github.com/slipway-lint/slipway/internal/bundle/render"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/helm"
+	"github.com/slipway-lint/slipway/internal/render/kustomize"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/bundle/declared"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // repositories tells which of the repositories that declarations name is the tree at hand. A

@@ -8,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // sign is text, anywhere in a repository, that shows how it is built or what its cluster is like.

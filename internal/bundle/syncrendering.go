@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/bundle/declared"
-	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
-	"github.com/slipway-lint/slipway/internal/bundle/render"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/render/kustomize"
 )
 
 // renderNode renders the sources of one declaration. apiVersions are the custom APIs in sight.

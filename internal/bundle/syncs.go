@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle/argocd"
-	"github.com/slipway-lint/slipway/internal/bundle/declared"
-	"github.com/slipway-lint/slipway/internal/bundle/flux"
-	"github.com/slipway-lint/slipway/internal/bundle/render"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
+	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/render/flux"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 

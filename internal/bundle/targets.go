@@ -8,11 +8,11 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/slipway-lint/slipway/internal/bundle/declared"
-	"github.com/slipway-lint/slipway/internal/bundle/render"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // target is a source of a declaration, as it is found in the tree.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/bundle/render"
-	"github.com/slipway-lint/slipway/internal/bundle/walk"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // excuseRecipe deals with a kustomization or a chart that some other step has to complete.

@@ -19,11 +19,11 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/conformance/controlplane"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/plan"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 const (
@@ -77,7 +77,7 @@ func pausingProxy(t *testing.T, cluster *controlplane.Cluster) string {
 	return front.URL
 }
 
-func rehearse(t *testing.T, cluster *controlplane.Cluster, applier bundle.Applier, text []byte) *apply.Rehearsal {
+func rehearse(t *testing.T, cluster *controlplane.Cluster, applier bundle.Applier, text []byte) *rehearsal.Rehearsal {
 	t.Helper()
 	file := manifest.Read("all.yaml", text, manifest.Kubectl)
 	for _, problem := range file.Problems {
@@ -85,12 +85,12 @@ func rehearse(t *testing.T, cluster *controlplane.Cluster, applier bundle.Applie
 	}
 	generated := &bundle.Bundle{Name: "generated", Applier: applier, Namespace: "default", NamespaceGuessed: true}
 	generated.Objects = file.Objects
-	target := &apply.Target{Version: cluster.Version, Known: true}
-	return apply.Rehearse(t.Context(), apply.Request{Bundles: []*bundle.Bundle{generated}, TargetOf: func(*bundle.Bundle) *apply.Target { return target }})
+	target := &rehearsal.Target{Version: cluster.Version, Known: true}
+	return rehearsal.Rehearse(t.Context(), rehearsal.Request{Bundles: []*bundle.Bundle{generated}, TargetOf: func(*bundle.Bundle) *rehearsal.Target { return target }})
 }
 
 // printedName is how kubectl's -o name writes a step's object.
-func printedName(step *apply.Step) string {
+func printedName(step *rehearsal.Step) string {
 	return strings.TrimSuffix(strings.ToLower(step.Item.Kind)+"."+step.Item.Group, ".") + "/" + step.Item.Name
 }
 
@@ -107,8 +107,8 @@ func TestAppliesAreForetold(t *testing.T) {
 		for _, step := range rehearse(t, cluster, applier, g.text()).Runs[0].Steps {
 			accepted := strings.Contains(printed, printedName(step)+"\n")
 			// Under create, a new CRD is a true race, which either outcome bears out.
-			isRace := applier == bundle.Create && step.Outcome == apply.AtRisk && step.Rule == apply.RuleCRDOrder
-			if accepted != (step.Outcome == apply.Applied) && !isRace {
+			isRace := applier == bundle.Create && step.Outcome == rehearsal.AtRisk && step.Rule == rehearsal.RuleCRDOrder
+			if accepted != (step.Outcome == rehearsal.Applied) && !isRace {
 				wrong = append(wrong, fmt.Sprintf("%s: accepted is %t, the plan says %s %s", step.Item.ID, accepted, step.Outcome, step.Rule))
 			}
 		}

@@ -9,14 +9,14 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/fix/edit"
-	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // Outcome is a tree as it would be once mended. Nothing is written until Write is called.
 type Outcome struct {
 	// Result is that of the mended tree.
-	Result *lint.Result
+	Result *session.Result
 	// Files are those that change, sorted by path.
 	Files []File
 	Fixed int
@@ -66,7 +66,7 @@ func newFix(findings []finding.Finding) *fix {
 
 // mender carries out one request.
 type mender struct {
-	linter *lint.Linter
+	linter *session.Linter
 	*workspace
 	// selected holds the names of the bundles whose findings are to be fixed.
 	selected map[string]bool
@@ -75,7 +75,7 @@ type mender struct {
 	trials   int
 }
 
-func newMender(ctx context.Context, linter *lint.Linter, result *lint.Result) (*mender, *tree, error) {
+func newMender(ctx context.Context, linter *session.Linter, result *session.Result) (*mender, *tree, error) {
 	m := &mender{linter: linter, selected: map[string]bool{}, declined: map[site]string{}}
 	for _, run := range result.Rehearsal.Runs {
 		m.selected[run.Bundle.Name] = true
@@ -97,7 +97,7 @@ func (m *mender) stages() []stage {
 }
 
 // Mend fixes what it can of a result, round by round until nothing more changes.
-func Mend(ctx context.Context, linter *lint.Linter, result *lint.Result) (*Outcome, error) {
+func Mend(ctx context.Context, linter *session.Linter, result *session.Result) (*Outcome, error) {
 	m, current, err := newMender(ctx, linter, result)
 	if err != nil {
 		return nil, err
@@ -139,7 +139,7 @@ func (m *mender) repairable(t *tree) []finding.Finding {
 }
 
 // resultOf returns the result for a tree that the request itself would have.
-func (m *mender) resultOf(ctx context.Context, t *tree) (*lint.Result, error) {
+func (m *mender) resultOf(ctx context.Context, t *tree) (*session.Result, error) {
 	if m.linter.Changes == nil {
 		return t.Result, nil
 	}
@@ -148,7 +148,7 @@ func (m *mender) resultOf(ctx context.Context, t *tree) (*lint.Result, error) {
 	return linter.Run(ctx)
 }
 
-func (m *mender) left(result *lint.Result) []Remark {
+func (m *mender) left(result *session.Result) []Remark {
 	var left []Remark
 	for _, f := range result.Report.Findings {
 		reason, declined := m.declined[siteOf(f)]
@@ -182,7 +182,7 @@ func (o *Outcome) Explain() {
 }
 
 // Suggest gives the findings of a report the edits that Mend would start with.
-func Suggest(ctx context.Context, linter *lint.Linter, result *lint.Result) error {
+func Suggest(ctx context.Context, linter *session.Linter, result *session.Result) error {
 	m, current, err := newMender(ctx, linter, result)
 	if err != nil {
 		return err

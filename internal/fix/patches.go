@@ -3,9 +3,9 @@ package fix
 import (
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/bundle/kustomize"
 	"github.com/slipway-lint/slipway/internal/fix/edit"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/kustomize"
 )
 
 func mentionsOf(object *manifest.Object) []kustomize.VersionMention {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/fix/edit"
-	"github.com/slipway-lint/slipway/internal/lint"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/vendored"
 	"github.com/slipway-lint/slipway/internal/workdir"
@@ -37,7 +37,7 @@ type workspace struct {
 	names func() map[string][]string
 }
 
-func newWorkspace(linter *lint.Linter, loaded *bundle.Tree) *workspace {
+func newWorkspace(linter *session.Linter, loaded *bundle.Tree) *workspace {
 	w := &workspace{here: linter.Settings.Here, streams: linter.Overlay}
 	w.names = sync.OnceValue(func() map[string][]string {
 		read, names := map[string]bool{}, map[string][]string{}
@@ -80,7 +80,7 @@ func (t *tree) changedFiles() []File {
 
 // tree is the input with some files edited, and what a lint made of it.
 type tree struct {
-	*lint.Result
+	*session.Result
 	*workspace
 	// edited holds the files that differ, by path.
 	edited map[string]File
@@ -89,7 +89,7 @@ type tree struct {
 	objects func() *census
 }
 
-func (w *workspace) newTree(result *lint.Result, edited map[string]File) *tree {
+func (w *workspace) newTree(result *session.Result, edited map[string]File) *tree {
 	return &tree{
 		Result: result, workspace: w, edited: edited, files: map[string]*file{},
 		objects: sync.OnceValue(func() *census { return newCensus(result.Tree) }),

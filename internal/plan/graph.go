@@ -4,8 +4,8 @@ import (
 	"bufio"
 	"fmt"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
 )
 
@@ -64,10 +64,10 @@ func (g *graph) loop(from, relation, to string) {
 	g.node(from, looping)
 }
 
-func graphsOf(rehearsal *apply.Rehearsal) []*graph {
+func graphsOf(rehearsed *rehearsal.Rehearsal) []*graph {
 	var graphs []*graph
 	order := newGraph("dependsOn")
-	for _, run := range rehearsal.Runs {
+	for _, run := range rehearsed.Runs {
 		if len(run.Steps) > 0 {
 			graphs = append(graphs, graphOf(run))
 		}
@@ -90,17 +90,17 @@ func newGraph(name string) *graph {
 	return &graph{name: name, nodeAt: map[string]int{}, edgeAt: map[[2]int]int{}}
 }
 
-func graphOf(run *apply.Run) *graph {
+func graphOf(run *rehearsal.Run) *graph {
 	g := newGraph(run.Bundle.Name)
 	for _, step := range run.Steps {
 		g.addStep(step)
 	}
 	for _, hook := range run.Hooks {
-		if hook.Reference.Exists() && (hook.Source.Timing == apply.Own || len(hook.Hits) > 0) {
+		if hook.Reference.Exists() && (hook.Source.Timing == rehearsal.Own || len(hook.Hits) > 0) {
 			if owner := hook.Source.Item.String(); owner != hook.Name {
 				g.link(owner, "registers", hook.Name, plain)
 			}
-			g.link(hook.Name, "calls", hook.Service.String(), markIf(hook.Backend.Fault != apply.Sound))
+			g.link(hook.Name, "calls", hook.Service.String(), markIf(hook.Backend.Fault != rehearsal.Sound))
 		}
 	}
 	for _, cycle := range run.Cycles {
@@ -119,9 +119,9 @@ func markIf(fails bool) mark {
 }
 
 // addStep leaves out the edge to a namespace that is there in time, which every object would have.
-func (g *graph) addStep(step *apply.Step) {
+func (g *graph) addStep(step *rehearsal.Step) {
 	name := step.Item.String()
-	g.node(name, markIf(step.Outcome == apply.Refused || step.Outcome == apply.AtRisk))
+	g.node(name, markIf(step.Outcome == rehearsal.Refused || step.Outcome == rehearsal.AtRisk))
 	for _, need := range step.Needs {
 		g.link(name, need.Relation, need.String(), plain)
 	}
@@ -143,7 +143,7 @@ func (g *graph) addStep(step *apply.Step) {
 		if gap.Source.Item != nil && cluster.IsKindID(gap.ID) {
 			needed = gap.Source.Item.String()
 		}
-		g.link(name, fmt.Sprintf("%s (%s)", gap.Relation, gap.Rule), needed, markIf(gap.State != apply.InSight))
+		g.link(name, fmt.Sprintf("%s (%s)", gap.Relation, gap.Rule), needed, markIf(gap.State != rehearsal.InSight))
 	}
 	for _, call := range step.Calls {
 		g.link(name, "is sent to", call.Hook.Name, failing)

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"io"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
 )
 
@@ -25,12 +25,12 @@ type jsonBundle struct {
 }
 
 type jsonStep struct {
-	Object  jsonObject    `json:"object"`
-	File    string        `json:"file"`
-	Line    int           `json:"line"`
-	Phase   string        `json:"phase,omitempty"`
-	Outcome apply.Outcome `json:"outcome"`
-	Rule    string        `json:"rule,omitempty"`
+	Object  jsonObject        `json:"object"`
+	File    string            `json:"file"`
+	Line    int               `json:"line"`
+	Phase   string            `json:"phase,omitempty"`
+	Outcome rehearsal.Outcome `json:"outcome"`
+	Rule    string            `json:"rule,omitempty"`
 }
 
 type jsonObject struct {
@@ -40,9 +40,9 @@ type jsonObject struct {
 	Name       string `json:"name"`
 }
 
-func writeJSON(w io.Writer, rehearsal *apply.Rehearsal) error {
+func writeJSON(w io.Writer, rehearsed *rehearsal.Rehearsal) error {
 	plan := jsonPlan{Version: jsonVersion, Bundles: []jsonBundle{}}
-	for _, run := range rehearsal.Runs {
+	for _, run := range rehearsed.Runs {
 		steps := make([]jsonStep, len(run.Steps))
 		for i, step := range run.Steps {
 			at := step.Object.Locate(nil).Key

@@ -6,27 +6,27 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // Formats returns the name of each format.
 func Formats() []string { return []string{"text", "json", "mermaid", "dot"} }
 
 // Write prints a rehearsal in one format.
-func Write(w io.Writer, format string, rehearsal *apply.Rehearsal) error {
+func Write(w io.Writer, format string, rehearsed *rehearsal.Rehearsal) error {
 	// The buffer keeps the first error of a write, and Flush returns it.
 	out := bufio.NewWriter(w)
 	switch format {
 	case "text":
-		writeTable(out, rehearsal)
+		writeTable(out, rehearsed)
 	case "json":
-		if err := writeJSON(out, rehearsal); err != nil {
+		if err := writeJSON(out, rehearsed); err != nil {
 			return err
 		}
 	case "mermaid":
-		writeMermaid(out, graphsOf(rehearsal))
+		writeMermaid(out, graphsOf(rehearsed))
 	case "dot":
-		writeDOT(out, graphsOf(rehearsal))
+		writeDOT(out, graphsOf(rehearsed))
 	default:
 		return fmt.Errorf("unknown format %q", format)
 	}

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // Refusal says why no stages can make the input apply.
@@ -30,14 +30,14 @@ func (r *Refusal) Error() string {
 const mostDetails = 10
 
 // asOneRun rehearses all the input as one kubectl command would send it, which is how the stages are applied.
-func asOneRun(ctx context.Context, rehearsal *apply.Rehearsal) (*apply.Run, error) {
-	if len(rehearsal.Runs) == 0 {
+func asOneRun(ctx context.Context, rehearsed *rehearsal.Rehearsal) (*rehearsal.Run, error) {
+	if len(rehearsed.Runs) == 0 {
 		return nil, errors.New("there is no bundle to write in stages")
 	}
 	whole := &bundle.Bundle{Namespace: "default", Applier: bundle.Kubectl}
-	for i, run := range rehearsal.Runs {
-		if i > 0 && rehearsal.Runs[i-1].Bundle.Stage == run.Bundle.Stage {
-			return nil, fmt.Errorf("--write takes one bundle for each path, and found both %s and %s; name one of them", rehearsal.Runs[i-1].Bundle.Name, run.Bundle.Name)
+	for i, run := range rehearsed.Runs {
+		if i > 0 && rehearsed.Runs[i-1].Bundle.Stage == run.Bundle.Stage {
+			return nil, fmt.Errorf("--write takes one bundle for each path, and found both %s and %s; name one of them", rehearsed.Runs[i-1].Bundle.Name, run.Bundle.Name)
 		}
 		if err := checkRendered(run); err != nil {
 			return nil, err
@@ -51,15 +51,15 @@ func asOneRun(ctx context.Context, rehearsal *apply.Rehearsal) (*apply.Run, erro
 		default:
 		}
 	}
-	target := rehearsal.Runs[0].Target
-	again := apply.Rehearse(ctx, apply.Request{Bundles: []*bundle.Bundle{whole}, TargetOf: func(*bundle.Bundle) *apply.Target { return target }})
+	target := rehearsed.Runs[0].Target
+	again := rehearsal.Rehearse(ctx, rehearsal.Request{Bundles: []*bundle.Bundle{whole}, TargetOf: func(*bundle.Bundle) *rehearsal.Target { return target }})
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return again.Runs[0], checkFailsOnOrderAlone(again.Runs[0])
 }
 
-func checkRendered(run *apply.Run) error {
+func checkRendered(run *rehearsal.Run) error {
 	refusal := &Refusal{Reason: run.Bundle.Name + " cannot be rendered in whole"}
 	for _, found := range run.Bundle.Findings {
 		if found.Severity == finding.Error || found.Rule == "render-skipped" {
@@ -85,7 +85,7 @@ func (r *Refusal) unlessEmpty() error {
 }
 
 // sentObjects returns what a run sends, each object naming the namespace that was asked for.
-func sentObjects(run *apply.Run) []*manifest.Object {
+func sentObjects(run *rehearsal.Run) []*manifest.Object {
 	var objects []*manifest.Object
 	found := run.Bundle
 	if found.CreatesNamespace && !found.NamespaceGuessed && run.Nearest(cluster.NamespaceID(found.Namespace)) == nil {
@@ -106,9 +106,9 @@ func sentObjects(run *apply.Run) []*manifest.Object {
 	return objects
 }
 
-func checkFailsOnOrderAlone(run *apply.Run) error {
+func checkFailsOnOrderAlone(run *rehearsal.Run) error {
 	for _, cycle := range run.Cycles {
-		if cycle.Moment == apply.Install {
+		if cycle.Moment == rehearsal.Install {
 			refusal := &Refusal{Reason: "the install deadlocks on a webhook cycle; `slipway lint` says how to break it"}
 			for _, link := range cycle.Links() {
 				refusal.Details = append(refusal.Details, fmt.Sprintf("%s: %s %s %s", link.At, link.From, link.Relation, link.To))

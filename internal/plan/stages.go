@@ -5,28 +5,28 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // stage is objects that one kubectl command applies, and what to wait for after it.
 type stage struct {
-	steps   []*apply.Step
+	steps   []*rehearsal.Step
 	awaited []*cluster.Item
 }
 
 // stager finds the earliest stage of each step.
 type stager struct {
 	ctx    context.Context
-	levels map[*apply.Step]int
+	levels map[*rehearsal.Step]int
 	// ordered has each step after its preconditions, and otherwise in the run's order.
-	ordered []*apply.Step
-	path    []*apply.Step
+	ordered []*rehearsal.Step
+	path    []*rehearsal.Step
 }
 
 // stagesOf returns the fewest stages in which a run applies at the first try.
-func stagesOf(ctx context.Context, run *apply.Run) ([]stage, error) {
-	s := &stager{ctx: ctx, levels: map[*apply.Step]int{}}
+func stagesOf(ctx context.Context, run *rehearsal.Run) ([]stage, error) {
+	s := &stager{ctx: ctx, levels: map[*rehearsal.Step]int{}}
 	for _, step := range run.Steps {
 		if err := s.place(step); err != nil {
 			return nil, err
@@ -49,7 +49,7 @@ func stagesOf(ctx context.Context, run *apply.Run) ([]stage, error) {
 	return stages, nil
 }
 
-func (s *stager) place(step *apply.Step) error {
+func (s *stager) place(step *rehearsal.Step) error {
 	if _, placed := s.levels[step]; placed {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (s *stager) place(step *apply.Step) error {
 }
 
 // addWaits awaits each CRD and each backend after the stage that completes it, but for the last stage.
-func (s *stager) addWaits(run *apply.Run, stages []stage) {
+func (s *stager) addWaits(run *rehearsal.Run, stages []stage) {
 	await := func(level int, item *cluster.Item) {
 		if level < len(stages)-1 && !slices.Contains(stages[level].awaited, item) {
 			stages[level].awaited = append(stages[level].awaited, item)

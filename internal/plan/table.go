@@ -6,13 +6,13 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
 )
 
-func writeTable(out *bufio.Writer, rehearsal *apply.Rehearsal) {
-	for i, run := range rehearsal.Runs {
+func writeTable(out *bufio.Writer, rehearsed *rehearsal.Rehearsal) {
+	for i, run := range rehearsed.Runs {
 		if i > 0 {
 			_, _ = out.WriteString("\n")
 		}
@@ -31,7 +31,7 @@ func writeTable(out *bufio.Writer, rehearsal *apply.Rehearsal) {
 	}
 }
 
-func writeSteps(out *bufio.Writer, run *apply.Run) {
+func writeSteps(out *bufio.Writer, run *rehearsal.Run) {
 	if len(run.Steps) == 0 {
 		return
 	}
@@ -53,14 +53,14 @@ func writeSteps(out *bufio.Writer, run *apply.Run) {
 	_ = table.Flush()
 }
 
-func tally(run *apply.Run) string {
-	counts := map[apply.Outcome]int{}
+func tally(run *rehearsal.Run) string {
+	counts := map[rehearsal.Outcome]int{}
 	for _, step := range run.Steps {
 		counts[step.Outcome]++
 	}
 	var parts []string
-	for _, outcome := range []apply.Outcome{apply.Applied, apply.AtRisk, apply.Refused, apply.NotSent} {
-		if counts[outcome] > 0 || outcome == apply.Applied {
+	for _, outcome := range []rehearsal.Outcome{rehearsal.Applied, rehearsal.AtRisk, rehearsal.Refused, rehearsal.NotSent} {
+		if counts[outcome] > 0 || outcome == rehearsal.Applied {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
 		}
 	}

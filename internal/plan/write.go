@@ -14,9 +14,9 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/shell"
 )
 
@@ -30,13 +30,13 @@ type file struct {
 
 // WriteStages writes the input into dir as stages that apply at the first try, with a script that
 // applies them, and returns what to tell the user. Input that no order can mend gives a *Refusal.
-func WriteStages(ctx context.Context, dir string, rehearsal *apply.Rehearsal) (string, error) {
+func WriteStages(ctx context.Context, dir string, rehearsed *rehearsal.Rehearsal) (string, error) {
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return "", fmt.Errorf("%s is not empty; name a new folder", dir)
 	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	run, err := asOneRun(ctx, rehearsal)
+	run, err := asOneRun(ctx, rehearsed)
 	if err != nil {
 		return "", err
 	}
@@ -76,7 +76,7 @@ func filesOf(stages []stage, applier bundle.Applier) (files []file, secret []str
 		if written.text, err = encode(current.steps); err != nil {
 			return nil, nil, err
 		}
-		if slices.ContainsFunc(current.steps, func(step *apply.Step) bool { return step.Item.Is(cluster.KindSecret) }) {
+		if slices.ContainsFunc(current.steps, func(step *rehearsal.Step) bool { return step.Item.Is(cluster.KindSecret) }) {
 			written.mode, secret = 0o600, append(secret, written.name)
 		}
 		files = append(files, written)
@@ -88,7 +88,7 @@ func filesOf(stages []stage, applier bundle.Applier) (files []file, secret []str
 	return append(files, file{scriptName, []byte(script), 0o755}), secret, nil
 }
 
-func encode(steps []*apply.Step) ([]byte, error) {
+func encode(steps []*rehearsal.Step) ([]byte, error) {
 	documents := make([][]byte, len(steps))
 	for i, step := range steps {
 		var err error

@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/slipway-lint/slipway/analyzers"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/settings"
 )
 
@@ -213,8 +213,8 @@ func BenchmarkThousandWorkloads(b *testing.B) {
 	for _, name := range []string{"default", "all"} {
 		b.Run(name, func(b *testing.B) {
 			pass := &analyzers.Pass{
-				Context: b.Context(), Rehearsal: result.Rehearsal, Report: func(*apply.Run, finding.Finding) {},
-				Enabled: func(_ *apply.Run, rule string) bool { return name == "all" || packs[rule] == "" },
+				Context: b.Context(), Rehearsal: result.Rehearsal, Report: func(*rehearsal.Run, finding.Finding) {},
+				Enabled: func(_ *rehearsal.Run, rule string) bool { return name == "all" || packs[rule] == "" },
 			}
 			for b.Loop() {
 				must(b, run(pass, all, defaultLimits))

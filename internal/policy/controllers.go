@@ -7,9 +7,9 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 	rbacv1 "k8s.io/api/rbac/v1"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // apiGroup is the kinds that a bundle's CRDs define in one group.
@@ -22,7 +22,7 @@ type apiGroup struct {
 
 // controllersInput returns the groups of a bundle's CRDs on which no workload in sight has any right,
 // and the workloads that might be their controllers. It is nil if there is none of either.
-func controllersInput(run *apply.Run) *input {
+func controllersInput(run *rehearsal.Run) *input {
 	groups := definedGroups(run)
 	if len(groups) == 0 || run.Bundle.Incomplete {
 		return nil
@@ -50,7 +50,7 @@ func controllersInput(run *apply.Run) *input {
 	return in
 }
 
-func definedGroups(run *apply.Run) []*apiGroup {
+func definedGroups(run *rehearsal.Run) []*apiGroup {
 	var groups []*apiGroup
 	byName := map[string]*apiGroup{}
 	for _, step := range run.Steps {
@@ -71,7 +71,7 @@ func definedGroups(run *apply.Run) []*apiGroup {
 }
 
 // mayBeController picks the pods that keep running, under an account whose bindings would be in sight.
-func mayBeController(step *apply.Step) bool {
+func mayBeController(step *rehearsal.Step) bool {
 	item := step.Item
 	if item.Pods == nil || item.Pods.Finite || item.Pods.Count == 0 || step.Idle || len(step.Object.Unresolved) > 0 {
 		return false
@@ -83,7 +83,7 @@ func mayBeController(step *apply.Step) bool {
 }
 
 // withoutGranted looks in the bundle itself first, where it nearly always ends.
-func withoutGranted(run *apply.Run, groups []*apiGroup) []*apiGroup {
+func withoutGranted(run *rehearsal.Run, groups []*apiGroup) []*apiGroup {
 	asked := map[cluster.ID]bool{}
 	for _, index := range run.Indexes() {
 		for _, item := range index.Items {
@@ -115,7 +115,7 @@ func (g *apiGroup) isTouchedBy(grant cluster.Grant) bool {
 	})
 }
 
-func workloadFacts(id int, step *apply.Step) *ast.Term {
+func workloadFacts(id int, step *rehearsal.Step) *ast.Term {
 	item := step.Item
 	images := listOf(item.Pods.Containers(), func(_ int, container manifest.Value) *ast.Term {
 		image := container.Get("image").Text()

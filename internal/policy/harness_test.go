@@ -11,7 +11,7 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/lint"
+	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/workdir"
 	"github.com/slipway-lint/slipway/internal/worker"
@@ -52,7 +52,7 @@ func enter(t testing.TB, archive string) {
 }
 
 // lintApp lints the folder app with the built-in Rego rules, and those in the folder policy if there is one.
-func lintApp(t testing.TB, scope settings.Scope, within limits) (*lint.Result, error) {
+func lintApp(t testing.TB, scope settings.Scope, within limits) (*session.Result, error) {
 	t.Helper()
 	var paths []string
 	if workdir.IsDir("policy") {
@@ -66,7 +66,7 @@ func lintApp(t testing.TB, scope settings.Scope, within limits) (*lint.Result, e
 	must(t, err)
 	combined, err := settings.Combine(here, nil, scope, settings.Run{})
 	must(t, err)
-	linter, err := lint.New(lint.Request{Paths: []string{"app"}, Settings: combined, Analyzers: []*analyzers.Analyzer{analyzer}})
+	linter, err := session.New(session.Request{Paths: []string{"app"}, Settings: combined, Analyzers: []*analyzers.Analyzer{analyzer}})
 	must(t, err)
 	return linter.Run(t.Context())
 }

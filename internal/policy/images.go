@@ -6,8 +6,8 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/slipway-lint/slipway/analyzers"
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 const dockerHub = "docker.io"
@@ -15,7 +15,7 @@ const dockerHub = "docker.io"
 // imageTasks returns a task for each target, over the distinct images of all its bundles.
 func imageTasks(pass *analyzers.Pass, r *rule) []*task {
 	var tasks []*task
-	runs := map[*apply.Target][]*apply.Run{}
+	runs := map[*rehearsal.Target][]*rehearsal.Run{}
 	for _, run := range pass.Rehearsal.Runs {
 		if !pass.Enabled(run, r.Name) {
 			continue
@@ -29,7 +29,7 @@ func imageTasks(pass *analyzers.Pass, r *rule) []*task {
 }
 
 // imagesInput keys the images by host, so that a rule looks only at those of a host that concerns it.
-func imagesInput(runs []*apply.Run) *input {
+func imagesInput(runs []*rehearsal.Run) *input {
 	in, ids, byHost := &input{}, map[string]int{}, map[string][]*ast.Term{}
 	for _, run := range runs {
 		for _, step := range run.Steps {
@@ -58,7 +58,7 @@ func imagesInput(runs []*apply.Run) *input {
 }
 
 // pulledImages returns the fields that name an image which a node would pull as it is written.
-func pulledImages(step *apply.Step) []manifest.Value {
+func pulledImages(step *rehearsal.Step) []manifest.Value {
 	if step.Item.Pods == nil || step.Idle {
 		return nil
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // input is what one evaluation is given.
@@ -20,13 +20,13 @@ type input struct {
 
 // place is a field of an object, below which a result's own field lies.
 type place struct {
-	step *apply.Step
+	step *rehearsal.Step
 	base manifest.Value
 }
 
 // entry is an object that is converted at most once, however many rules are given it.
 type entry struct {
-	step   *apply.Step
+	step   *rehearsal.Step
 	object func() *ast.Term
 }
 
@@ -41,7 +41,7 @@ func newInput(value *ast.Term, entries ...entry) *input {
 	return in
 }
 
-func commonFields(run *apply.Run) [][2]*ast.Term {
+func commonFields(run *rehearsal.Run) [][2]*ast.Term {
 	return [][2]*ast.Term{
 		number("version", formVersion),
 		field("target", mapping(text("version", run.Target.Version.String()), number("minor", int(run.Target.Version)))),
@@ -60,7 +60,7 @@ func bundleInput(common [][2]*ast.Term, entries []entry) *input {
 
 func combinedInput(entries []entry) *input {
 	entries = slices.Clone(entries)
-	files := make(map[*apply.Step]string, len(entries))
+	files := make(map[*rehearsal.Step]string, len(entries))
 	for _, e := range entries {
 		files[e.step] = fileOf(e.step.Object)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/slipway-lint/slipway/analyzers"
-	"github.com/slipway-lint/slipway/internal/apply"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // plan returns the evaluations that the rules which are on need, in an order that the input decides.
@@ -30,7 +30,7 @@ func plan(pass *analyzers.Pass, all []*rule) []*task {
 	return tasks
 }
 
-func runTasks(run *apply.Run, on map[scope][]*rule) []*task {
+func runTasks(run *rehearsal.Run, on map[scope][]*rule) []*task {
 	var tasks []*task
 	add := func(rules []*rule, build func() *input) {
 		if len(rules) > 0 {

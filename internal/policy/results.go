@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // longestMessage is in bytes. A policy that prints a whole object is cut there.
@@ -23,7 +23,7 @@ var keyedByUser = []string{"labels", "annotations", "data", "stringData", "binar
 // placed is a finding of one run.
 type placed struct {
 	finding.Finding
-	run *apply.Run
+	run *rehearsal.Run
 }
 
 func (r *rule) findings(results []any, in *input) ([]placed, error) {

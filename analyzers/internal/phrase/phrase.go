@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/slipway-lint/slipway/internal/apply"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
@@ -30,7 +30,7 @@ func Related(item *cluster.Item, field manifest.Value, message string) finding.R
 func Name(item *cluster.Item) manifest.Value { return item.Object.Get("metadata", "name") }
 
 // Unless says what could still keep a failure from happening, as the end of a sentence.
-func Unless(run *apply.Run, certain bool, maker *apply.Maker) string {
+func Unless(run *rehearsal.Run, certain bool, maker *rehearsal.Maker) string {
 	switch {
 	case certain:
 		return ""
@@ -43,7 +43,7 @@ func Unless(run *apply.Run, certain bool, maker *apply.Maker) string {
 }
 
 // Declare tells how to show slipway that the cluster has something. setting is the key under assume.
-func Declare(run *apply.Run, setting string) string {
+func Declare(run *rehearsal.Run, setting string) string {
 	if run.Target.Known {
 		return ""
 	}

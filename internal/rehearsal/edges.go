@@ -1,0 +1,122 @@
+package rehearsal
+
+import (
+	"context"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/admission"
+	"github.com/slipway-lint/slipway/internal/cluster"
+)
+
+// Precondition is another step of the run that must come first.
+type Precondition struct {
+	Step *Step
+	// Settles is true when that step must also have taken effect, which needs a wait.
+	Settles bool
+}
+
+// Provider returns the step of the run that provides an object which the cluster lacks, or nil.
+func (r *Run) Provider(id cluster.ID) *Step {
+	if step := r.pendingStep(id); step != nil && step.Run == r {
+		return step
+	}
+	return nil
+}
+
+// Preconditions returns what must come before a step for the first try to succeed, whatever order
+// the run has now.
+func (s *Step) Preconditions(ctx context.Context) []Precondition {
+	r, gvk := s.Run, s.Object.GVK()
+	var found []Precondition
+	after := func(settles bool, steps ...*Step) {
+		for _, step := range steps {
+			if step != nil && step != s {
+				found = append(found, Precondition{step, settles})
+			}
+		}
+	}
+	after(false, r.Provider(cluster.NamespaceID(s.Namespace)))
+	for _, supply := range r.index.Supplies(s.Item.ID) {
+		if twin := r.StepOf(supply.Item); supply.Made == nil && twin.Index < s.Index {
+			after(false, twin)
+		}
+	}
+	for _, need := range s.Needs {
+		if need.Effect == cluster.RefusesObject {
+			after(false, r.Provider(need.ID))
+		}
+	}
+	if s.Item.Custom {
+		serves := func(source Source) bool { return cluster.Serves(source.Item.Object, gvk.Version) }
+		after(true, r.find(0, cluster.KindID(gvk.GroupKind()), serves).Source.Step, r.Provider(cluster.APIID(gvk.GroupVersion())))
+		if hook := s.ownerHook(); hook != nil {
+			after(true, hook.Backend.Steps()...)
+		}
+	}
+	for _, hook := range r.registered[s] {
+		// A webhook that guards its own backend may be registered only once that runs.
+		after(r.IsInCycle(hook), hook.Backend.Steps()...)
+	}
+	for _, hook := range s.guards(ctx) {
+		after(true, append(hook.Backend.Steps(), hook.Source.Step)...)
+	}
+	return found
+}
+
+// guards returns the webhooks that a step is meant to pass through, and whose backends are still to come.
+func (s *Step) guards(ctx context.Context) []*Hook {
+	if s.Run.webhooks.Empty() {
+		return nil
+	}
+	request := s.request()
+	if request == nil {
+		return nil
+	}
+	return slices.DeleteFunc(s.Run.webhooks.Candidates(request), func(hook *Hook) bool {
+		return !hook.FailsClosed() || hook.Backend.Pending == nil || !hook.isActiveAt(s) || hook.Webhook.Takes(ctx, request) == admission.No
+	})
+}
+
+// IsInCycle reports whether a webhook guards something that a backend in a cycle with it needs.
+func (r *Run) IsInCycle(hook *Hook) bool {
+	return slices.ContainsFunc(r.Cycles, func(cycle *Cycle) bool {
+		return slices.ContainsFunc(cycle.Guards, func(guard *Guard) bool { return guard.By == hook })
+	})
+}
+
+// Steps returns the steps that the backend waits for.
+func (b *Backend) Steps() []*Step {
+	if b.Pending == nil {
+		return nil
+	}
+	var steps []*Step
+	for _, prerequisite := range slices.Concat(b.Prerequisites...) {
+		if prerequisite.Step != nil && !slices.Contains(steps, prerequisite.Step) {
+			steps = append(steps, prerequisite.Step)
+		}
+	}
+	return steps
+}
+
+// LastingFault returns the rule by which a step is refused in any order, or nothing.
+func (s *Step) LastingFault() string {
+	if s.Verdict.Refused || s.unservedRule() != "" || s.Conflict != nil {
+		return s.Rule
+	}
+	for _, gap := range s.Gaps {
+		if gap.State == Missing && gap.Certain && gap.Effect == cluster.RefusesObject {
+			return gap.Rule
+		}
+	}
+	for _, call := range s.Calls {
+		if call.Obstacle == Broken && call.Certain {
+			return RuleWebhookBackend
+		}
+	}
+	for _, denial := range s.Denials {
+		if denial.Of == "" && denial.Force != Advises {
+			return denial.Rule
+		}
+	}
+	return ""
+}

@@ -1,0 +1,138 @@
+package rehearsal
+
+import (
+	"context"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/manifest"
+)
+
+func (s *Step) checkNeeds(ctx context.Context) {
+	if s.Item.Is(cluster.KindPod) && s.Item.Pods != nil && s.Existing == nil {
+		s.checkDefaultAccount(ctx)
+	}
+	for _, need := range s.Needs {
+		if cluster.IsInEveryNamespace(need.ID) {
+			continue
+		}
+		gap := Gap{Need: need, Answer: s.findNeed(need.ID, nil)}
+		if provider := gap.Source.Step; provider != nil && provider.isAbsentFor(s) {
+			gap.State, gap.Holder = Missing, provider.Item
+		}
+		if need.Key != "" {
+			s.checkKey(gap)
+		} else if gap.State == Missing || s.minds(gap) {
+			gap.Rule = ruleFor(gap.Answer, RuleReferenceMissing, RuleDependencyOrder)
+			s.note(gap)
+		}
+	}
+	s.checkBinding()
+}
+
+// checkKey looks for a key in the object that was found for a need. One that is missing has its own gap.
+func (s *Step) checkKey(found Gap) {
+	if found.State == Missing || found.Source.Item == nil {
+		return
+	}
+	answer := s.findNeed(found.ID, func(source Source) bool {
+		return (source.Timing != Unordered || found.Source.Timing == Unordered) && source.mayHold(found.Key)
+	})
+	if answer.State == Missing {
+		// What a controller makes is only inferred.
+		answer.Elsewhere, answer.Source = found.Source.Made != nil, found.Source
+		s.note(Gap{Need: found.Need, Answer: answer, Rule: RuleReferenceMissing, Holder: found.Source.Item})
+	}
+}
+
+// checkBinding finds a claim that Argo CD waits for, and that binds only once a later wave's pod uses it.
+func (s *Step) checkBinding() {
+	for _, need := range s.Needs {
+		if need.Kind != cluster.KindClaim || s.Run.Bundle.Applier != bundle.ArgoCD || s.Idle {
+			continue
+		}
+		claim := s.Run.Provider(need.ID)
+		if claim == nil || !claim.Item.Is(cluster.KindClaim) || claim.firstUser != nil {
+			continue
+		}
+		claim.firstUser = s
+		spec := claim.Object.Get("spec")
+		class := s.Run.Nearest(cluster.StorageClassID(spec.Get("storageClassName").Text()))
+		if claim.Phase.Number < s.Phase.Number && !claim.sending.recreates && !spec.Get("volumeName").Exists() &&
+			class != nil && class.Object.Get("volumeBindingMode").Text() == "WaitForFirstConsumer" {
+			claim.note(Gap{
+				Need:   cluster.Need{ID: s.Item.ID, Field: spec.Get("storageClassName"), Relation: "binds only to the pods of", Effect: cluster.StallsPods},
+				Answer: Answer{State: Late, Source: s.Run.sourceOf(cluster.Supply{Item: s.Item})}, Rule: RuleDependencyOrder,
+			})
+			claim.stall.raise(RuleDependencyOrder, s.Run.Target.Known)
+		}
+	}
+}
+
+func (s *Step) findNeed(id cluster.ID, accept func(Source) bool) Answer {
+	// What the step itself provides is in time, as a StatefulSet's own claims are.
+	at := s.checkedAt
+	if at == s.Index {
+		at++
+	}
+	answer := s.Run.find(at, id, accept)
+	if found := s.Run.Bundle; answer.State == Missing && found.NamespaceGuessed && !s.Run.Target.Known && id.Namespace != "" {
+		// Objects that name no namespace are meant for the one that their references name.
+		id.Namespace = found.Namespace
+		answer = s.Run.find(at, id, func(source Source) bool {
+			return source.Timing == Own && source.Item.Object.Namespace() == "" && (accept == nil || accept(source))
+		})
+	}
+	return answer
+}
+
+// mayHold reports whether a ConfigMap or Secret has a key, or has keys that are not in sight.
+func (s Source) mayHold(key string) bool {
+	keys := s.Keys()
+	if s.Made != nil && keys == nil || cluster.IsToken(s.Item) {
+		return true
+	}
+	return slices.Contains(keys, key) || s.Timing == Held && s.Item.Is(cluster.KindSecret) && len(keys) == 0 ||
+		slices.ContainsFunc(s.Item.Object.Unresolved, func(path manifest.Path) bool { return len(path) == 1 })
+}
+
+// minds reports whether a need that something provides still harms the step: controllers and the
+// kubelet retry by themselves, unless the applier waits for them before it goes on.
+func (s *Step) minds(gap Gap) bool {
+	if gap.Effect == cluster.RefusesObject || gap.Effect == cluster.LosesObject && gap.State == Late {
+		return true
+	}
+	if gap.Effect == cluster.Dangles || gap.State != Late || !s.Awaited {
+		return false
+	}
+	provider := gap.Source.Step
+	if provider.Run == s.Run {
+		return provider.Phase.Number > s.Phase.Number
+	}
+	return provider.Run.ancestors[s.Run] && !provider.Run.descendsFrom(s.Run)
+}
+
+// checkDefaultAccount refuses a Pod whose new namespace never gets its default ServiceAccount.
+func (s *Step) checkDefaultAccount(ctx context.Context) {
+	account := s.Item.Account()
+	answer := s.Run.find(s.Index, account, nil)
+	if !cluster.IsInEveryNamespace(account) || answer.State != Met || answer.Source.Timing != Own || answer.Source.Made == nil {
+		return
+	}
+	maker := answer.Source.Step
+	if maker.Existing != nil {
+		return
+	}
+	request := s.Run.madeRequest(account, nil, maker)
+	for _, call := range maker.failedCalls(ctx, request) {
+		s.addCall(Call{Hook: call.Hook, Obstacle: call.Obstacle, Pending: call.Pending})
+	}
+	for _, denial := range maker.policyDenials(ctx, request) {
+		if denial.Force != Advises {
+			denial.Of, denial.Force = "the default ServiceAccount", MayRefuse
+			s.deny(denial)
+			s.hinder(denial.Rule, false)
+		}
+	}
+}

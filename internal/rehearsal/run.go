@@ -1,0 +1,129 @@
+package rehearsal
+
+import (
+	"context"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/admission"
+	"github.com/slipway-lint/slipway/internal/apiserver/plugins"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
+)
+
+// Run is the apply of one bundle.
+type Run struct {
+	Bundle *bundle.Bundle
+	Target *Target
+	// Steps are in the applier's order.
+	Steps []*Step
+	// Hooks are the backends that the server calls during this apply, or because of it.
+	Hooks  []*Hook
+	Cycles []*Cycle
+	// Stop is the step at which the applier gives up, if it surely does. It may be an earlier run's.
+	Stop *Step
+	// Parent is the run that applies this one's declaration.
+	Parent *Run
+	// DependsOn has a run, or nil, for each entry of the declaration's dependsOn.
+	DependsOn []*Run
+
+	rehearsal *Rehearsal
+	site      *site
+	applier   *applier
+	index     *cluster.Index
+	// ancestors are the runs that Flux or Argo CD finishes first.
+	ancestors  map[*Run]bool
+	rights     *cluster.Rights
+	webhooks   admission.Index[*Hook]
+	registered map[*Step][]*Hook
+	callees    map[*cluster.Item]*Hook
+	policies   admission.Index[*boundPolicy]
+	namespaces map[namespaceSources]*namespaceView
+	holders    map[exclusive]*cluster.Item
+	quotas     map[*cluster.Item]*plugins.Quota
+}
+
+// Follows reports whether other is applied before r.
+func (r *Run) Follows(other *Run) bool {
+	return other.Bundle.Stage < r.Bundle.Stage || other != r && r.ancestors[other]
+}
+
+// GoesOn reports whether the applier sends the rest after a refusal, and may simply be run again.
+func (r *Run) GoesOn() bool { return r.applier.stop == never && !r.applier.createsOnly }
+
+// Indexes returns all that is in sight: the bundle, the cluster, and then every bundle.
+func (r *Run) Indexes() []*cluster.Index {
+	indexes := []*cluster.Index{r.index, r.site.existing}
+	if r.rehearsal.index != r.index {
+		indexes = append(indexes, r.rehearsal.index)
+	}
+	return indexes
+}
+
+// Grants returns all that is bound to a ServiceAccount, by any binding in sight.
+func (r *Run) Grants(account cluster.ID) []cluster.Grant {
+	r.rehearsal.lazy.Lock()
+	defer r.rehearsal.lazy.Unlock()
+	if r.rights == nil {
+		r.rights = cluster.NewRights(r.Indexes()...)
+	}
+	return r.rights.Grants(account)
+}
+
+// Allows reports whether a workload's pods may use one of the verbs on an object.
+func (r *Run) Allows(workload *cluster.Item, id cluster.ID, verbs ...string) bool {
+	return slices.ContainsFunc(r.Grants(workload.Account()), func(grant cluster.Grant) bool {
+		return slices.ContainsFunc(verbs, func(verb string) bool { return grant.Allows(verb, id) })
+	})
+}
+
+// Selected returns the workloads that a selector picks, from the nearest index that has any.
+func (r *Run) Selected(namespace string, selector map[string]string) []*cluster.Item {
+	for _, index := range r.Indexes() {
+		if selected := index.Selected(namespace, selector); len(selected) > 0 {
+			return selected
+		}
+	}
+	return nil
+}
+
+// Nearest returns the item in sight with an ID: the bundle's own, else the cluster's, else any.
+func (r *Run) Nearest(id cluster.ID) *cluster.Item {
+	for _, index := range r.Indexes() {
+		if item := index.Last(id); item != nil {
+			return item
+		}
+	}
+	return nil
+}
+
+// StepOf returns the step that applies an item, or nil for an item that the cluster holds.
+func (r *Run) StepOf(item *cluster.Item) *Step { return r.rehearsal.steps[item] }
+
+// play takes every step as if the applier never stopped, so that one run finds every obstacle.
+func (r *Run) play(ctx context.Context, previous *Run) {
+	r.gatherHooks()
+	r.gatherPolicies()
+	r.inheritUsage(previous)
+	r.inheritHolders(previous)
+	r.findCycles(ctx)
+	for _, step := range r.Steps {
+		if ctx.Err() != nil {
+			return
+		}
+		step.checkVerdict(ctx)
+		step.checkKind()
+		step.checkNamespace()
+		step.checkNeeds(ctx)
+		if step.Idle {
+			step.Outcome, step.Rule = NotSent, ""
+			continue
+		}
+		step.checkOwnership()
+		step.checkExclusives()
+		step.callHooks(ctx)
+		step.admit(ctx)
+		if step.Object.Unreached != "" {
+			step.Outcome, step.Rule = NotSent, step.Object.Unreached
+		}
+	}
+}

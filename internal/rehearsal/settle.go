@@ -1,0 +1,92 @@
+package rehearsal
+
+import "github.com/slipway-lint/slipway/internal/bundle"
+
+// halt is a failure, and the steps that it keeps the applier from sending.
+type halt struct {
+	setback
+	at    *Step
+	stops func(*Step) bool
+}
+
+// settle turns the outcomes of a run that went on to its end into those of its applier.
+func (r *Run) settle() {
+	var sure, possible *halt
+	for _, found := range r.halts() {
+		if found.certain && sure == nil {
+			sure, r.Stop = found, found.at
+		} else if !found.certain && possible == nil {
+			possible = found
+		}
+	}
+	for _, step := range r.Steps {
+		switch {
+		case step.Idle:
+		case sure != nil && sure.stops(step):
+			step.Outcome, step.Rule = NotSent, sure.rule
+		case possible != nil && possible.stops(step):
+			step.hinder(possible.rule, false)
+		}
+	}
+}
+
+// halts returns the failures that stop the applier, in the order that it meets them.
+func (r *Run) halts() []*halt {
+	if r.applier.stop == never {
+		return nil
+	}
+	var early, rest []*halt
+	if cause := r.inheritedStop(); cause != nil {
+		early = append(early, &halt{setback{cause.failure().rule, true}, cause, func(*Step) bool { return true }})
+	}
+	for _, step := range r.Steps {
+		failure := step.failure()
+		switch {
+		case failure.rule == "":
+		case step.failsEarly && r.applier.checksFirst && !step.sending.unchecked:
+			early = append(early, &halt{failure, step, func(s *Step) bool { return !s.failsEarly && !s.sending.skipsExisting }})
+		default:
+			rest = append(rest, &halt{failure, step, func(s *Step) bool { return r.applier.stops(step, s) }})
+		}
+	}
+	return append(early, rest...)
+}
+
+// Failure returns the rule that names why a step stops its applier.
+func (s *Step) Failure() string { return s.failure().rule }
+
+func (s *Step) failure() setback {
+	failure := s.stall
+	if s.Outcome != Applied && s.Rule != "" {
+		failure.raise(s.Rule, s.Outcome != AtRisk)
+	}
+	return failure
+}
+
+func (a *applier) stops(failed, other *Step) bool {
+	switch {
+	case a.stop == atOnce:
+		return other.Index > failed.Index
+	case a.stop == beforePhase && other.Phase == failed.Phase:
+		return failed.Outcome != Applied && other != failed && other.Outcome != Refused
+	default:
+		return other.Phase.Number > failed.Phase.Number
+	}
+}
+
+// inheritedStop returns the step of an earlier run that keeps this one from starting.
+func (r *Run) inheritedStop() *Step {
+	for _, dependency := range r.DependsOn {
+		if dependency != nil && dependency.Stop != nil {
+			return dependency.Stop
+		}
+	}
+	if r.Bundle.Applier == bundle.FailFast && r.Bundle.Stage > 0 {
+		for _, other := range r.rehearsal.Runs {
+			if other.Stop != nil && r.Follows(other) {
+				return other.Stop
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package rehearsal
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/cluster"
+)
+
+// Timing is when an item comes to exist, as one run sees it.
+type Timing int
+
+// An item is held by the cluster, is the run's own, or is that of a run before it, after it or
+// in no known order with it.
+const (
+	Held Timing = iota
+	Own
+	Before
+	After
+	Unordered
+)
+
+// Source is one way that an object comes to exist, and when.
+type Source struct {
+	cluster.Supply
+	// Step is nil for what the cluster holds.
+	Step   *Step
+	Timing Timing
+}
+
+func (r *Run) sourceOf(supply cluster.Supply) Source {
+	source := Source{Supply: supply, Step: r.StepOf(supply.Item), Timing: Unordered}
+	switch {
+	case source.Step == nil:
+		source.Timing = Held
+	case source.Step.Run == r:
+		source.Timing = Own
+	case r.Follows(source.Step.Run):
+		source.Timing = Before
+	case source.Step.Run.Follows(r):
+		source.Timing = After
+	}
+	return source
+}
+
+// sources yields the ways that an object comes to exist, the run's own first.
+func (r *Run) sources(id cluster.ID) iter.Seq[Source] {
+	return func(yield func(Source) bool) {
+		for _, index := range r.Indexes() {
+			for _, supply := range index.Supplies(id) {
+				if source := r.sourceOf(supply); (source.Timing != Own || index == r.index) && !yield(source) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// State is how a need stands at some step.
+type State int
+
+// The states, from the best to the worst.
+const (
+	Met State = iota
+	// Hinged means that what provides it comes first, but fails or may fail.
+	Hinged
+	// Racing means that what provides it comes first, and may not have taken effect.
+	Racing
+	// Late means that what provides it comes after.
+	Late
+	// InSight means that a bundle in no known order provides it.
+	InSight
+	Missing
+)
+
+// Answer is how a need stands, and the source that decides it.
+type Answer struct {
+	State  State
+	Source Source
+	// Elsewhere is true when something else may meet the need, such as a bundle in no known order.
+	Elsewhere bool
+}
+
+// find says how a need stands just before the step at index at. accept may narrow the sources.
+func (r *Run) find(at int, id cluster.ID, accept func(Source) bool) Answer {
+	best := Answer{State: Missing}
+	if accept == nil && r.presumes(id) {
+		return Answer{}
+	}
+	elsewhere := false
+	for source := range r.sources(id) {
+		if accept != nil && !accept(source) {
+			continue
+		}
+		state := source.stateAt(at)
+		if state == Met {
+			return Answer{Source: source}
+		}
+		elsewhere = elsewhere || state == InSight
+		if state < best.State || state == InSight && best.State == Late && best.Source.Timing == After {
+			best = Answer{State: state, Source: source}
+		}
+	}
+	best.Elsewhere = elsewhere
+	return best
+}
+
+func (s Source) stateAt(at int) State {
+	switch {
+	case s.Timing == Held:
+		return Met
+	case s.Timing == Unordered:
+		return InSight
+	case s.Timing == After || s.Timing == Own && s.Step.Index >= at:
+		return Late
+	case s.Step.Outcome != Applied:
+		return Hinged
+	}
+	return Met
+}
+
+// presumes reports whether an object is there although nothing in sight shows it.
+func (r *Run) presumes(id cluster.ID) bool {
+	if id.Kind == cluster.KindNamespace && r.createsNamespace(id.Name) {
+		return true
+	}
+	return cluster.IsBuiltIn(id) || cluster.IsReserved(id) || r.Target.Assumed.Holds(id) || r.site.implied.Holds(id)
+}
+
+// mayBeNamed reports whether an object in sight has a name or a namespace that is filled in only
+// later, and may turn out to be id's.
+func (r *Run) mayBeNamed(id cluster.ID) bool {
+	for source := range r.sources(id) {
+		if source.Made == nil && source.Item.ID != id {
+			return true
+		}
+	}
+	return false
+}
+
+// createsNamespace reports whether the applier of this run, or of one in sight, creates a namespace.
+func (r *Run) createsNamespace(name string) bool {
+	return slices.ContainsFunc(r.rehearsal.namespaceMakers[name], func(other *Run) bool { return !other.Follows(r) })
+}
+
+// inForce returns the items of a kind that are the run's own or are there before it. Of those
+// with one name, it returns the one applied last.
+func (r *Run) inForce(kind cluster.ID) []Source {
+	var found []Source
+	for _, index := range r.Indexes() {
+		for _, item := range index.OfKind(kind.GroupKind(), kind.Namespace) {
+			source := r.sourceOf(cluster.Supply{Item: item})
+			if source.Timing > Before || source.Step != nil && (source.Step.Idle || source.Step.Outcome == Refused) {
+				continue
+			}
+			same := slices.IndexFunc(found, func(other Source) bool { return other.Item.ID == item.ID })
+			switch {
+			case same < 0:
+				found = append(found, source)
+			case source.Step != nil && (found[same].Step == nil || found[same].Step.Precedes(source.Step)):
+				found[same] = source
+			}
+		}
+	}
+	return found
+}

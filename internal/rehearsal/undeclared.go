@@ -1,0 +1,82 @@
+package rehearsal
+
+import (
+	"context"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/admission"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
+)
+
+// Undeclared is a need that another Flux bundle meets, with no dependsOn between the two.
+type Undeclared struct {
+	User, Provider *Step
+	// What describes the thing needed, and Rule is the one for a need of that sort.
+	What, Rule string
+	// Unawaited is true when the dependsOn is there, but the provider counts as ready before its pods are.
+	Unawaited bool
+}
+
+// UndeclaredDependencies returns one for each bundle that this one needs and does not wait for.
+func (r *Run) UndeclaredDependencies(ctx context.Context) []Undeclared {
+	var found []Undeclared
+	seen := map[*Run]bool{}
+	add := func(lack Undeclared) {
+		if other := lack.Provider.Run; !seen[other] && r.sharesFluxWith(other) {
+			seen[other], found = true, append(found, lack)
+		}
+	}
+	for _, step := range r.Steps {
+		for _, gap := range step.Gaps {
+			if gap.State == InSight {
+				add(Undeclared{User: step, Provider: gap.Source.Step, What: gap.Source.Item.String(), Rule: gap.Rule})
+			}
+		}
+	}
+	for _, other := range r.rehearsal.gated {
+		if other == r || other.Follows(r) || seen[other] || !r.sharesFluxWith(other) ||
+			r.Follows(other) && (other.Bundle.Sync.Waits || !slices.Contains(r.DependsOn, other)) {
+			continue
+		}
+		if lack, ok := r.firstGuardedBy(ctx, other); ok {
+			add(lack)
+		}
+	}
+	return found
+}
+
+// sharesFluxWith reports whether Flux applies both runs, to one cluster as far as can be told.
+func (r *Run) sharesFluxWith(other *Run) bool {
+	sync := other.Bundle.Sync
+	return sync != nil && controllerOf(sync) == bundle.Flux && r.root() == other.root()
+}
+
+func (r *Run) root() *Run {
+	for r.Parent != nil {
+		r = r.Parent
+	}
+	return r
+}
+
+// firstGuardedBy finds an object of the run that another run's fail-closed webhook asks for by
+// its group. A webhook on every group guards every bundle, and none can be expected to wait for it.
+func (r *Run) firstGuardedBy(ctx context.Context, other *Run) (Undeclared, bool) {
+	for _, registration := range other.Steps {
+		if !registration.Item.Is(cluster.KindMutatingWebhooks, cluster.KindValidatingWebhooks) {
+			continue
+		}
+		for _, webhook := range admission.ParseWebhooks(registration.Object, nil, &r.rehearsal.Costs) {
+			for _, step := range r.Steps {
+				if webhook.FailsClosed && !step.Idle && webhook.Names(step.Item.Resource.GroupResource()) &&
+					webhook.Takes(ctx, r.creation(step.Item, step)) != admission.No {
+					return Undeclared{step, registration, `webhook "` + webhook.Name + `"`, RuleWebhookOrder, r.Follows(other)}, true
+				}
+			}
+		}
+	}
+	return Undeclared{}, false
+}
+
+// HasUnrenderedInSight reports whether any bundle has a part that could not be rendered.
+func (r *Run) HasUnrenderedInSight() bool { return r.rehearsal.unrendered[anyBundle] != nil }

@@ -1,0 +1,157 @@
+// Package helm renders charts offline, and traces each field to a line of its template.
+package helm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"path"
+	"path/filepath"
+	"sync"
+
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/helm/expand"
+	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/worker"
+	"github.com/slipway-lint/slipway/schemas"
+)
+
+var (
+	expandJob = worker.Define("helm-expand", expand.Expand)
+	traceJob  = worker.Define("helm-trace", expand.Trace)
+)
+
+// Request says what to render.
+type Request struct {
+	// Chart is the chart's folder or archive.
+	Chart string
+	// ReleaseName is the chart's name if empty.
+	ReleaseName string
+	Namespace   string
+	Version     schemas.Version
+	// Helm3 renders as Helm 3 does.
+	Helm3 bool
+	// APIVersions are served beside the target's own, for .Capabilities.
+	APIVersions []string
+	// ValueFiles, Values, SetValues and SetStrings each override what comes before.
+	ValueFiles []string
+	Values     map[string]any
+	SetValues  []string
+	SetStrings []string
+	// ValuesUnknown is true when the install has values that are not in sight.
+	ValuesUnknown bool
+	// Declaration is the object that holds Values at ValuesField, so that findings can point there.
+	// It may be nil.
+	Declaration *manifest.Object
+	ValuesField manifest.Path
+}
+
+// Result is a rendered chart. Its objects include hooks and CRDs, in the order of their templates.
+type Result struct {
+	render.Result
+	ReleaseName string
+	// CRDs are the objects that came from a crds folder.
+	CRDs []*manifest.Object
+}
+
+// Renderer renders the charts of one run. It is safe for concurrent use.
+type Renderer struct {
+	environment render.Environment
+	limits      worker.Limits
+}
+
+// NewRenderer returns a renderer, which must be closed.
+func NewRenderer(environment render.Environment) *Renderer {
+	return &Renderer{environment: environment, limits: worker.DefaultLimits()}
+}
+
+// Render renders one chart. One that does not render gives a finding.
+func (r *Renderer) Render(ctx context.Context, request Request) Result {
+	result := Result{ReleaseName: request.ReleaseName}
+	reader := &chartReader{environment: r.environment, result: &result.Result}
+	input, ok := reader.readInput(request)
+	if !ok {
+		result.Incomplete = true
+		return result
+	}
+	output, err := expandJob.Within(r.limits).Run(ctx, input)
+	if err != nil {
+		result.Incomplete = true
+		if ctx.Err() == nil {
+			result.Findings = append(result.Findings, stopped(input.Chart, err))
+		}
+		return result
+	}
+	result.ReleaseName = output.ReleaseName
+	result.Findings = append(result.Findings, output.Findings...)
+	result.Incomplete = result.Incomplete || output.Incomplete
+	traces := r.traceLater(ctx, expand.TraceInput{Input: input, Omitted: output.Omitted})
+	for _, rendered := range output.Manifests {
+		result.add(rendered, &sourceMap{
+			name: rendered.Name, home: rendered.Home, traces: traces,
+			declaration: request.Declaration, valuesField: request.ValuesField,
+		})
+	}
+	return result
+}
+
+// Close frees what the renderer holds. The origins of its objects still work.
+func (r *Renderer) Close() { worker.StopIdle() }
+
+// traceLater returns a function that traces the rendering when it is first called. Where that
+// fails, fields are placed at the top of their template.
+func (r *Renderer) traceLater(ctx context.Context, input expand.TraceInput) func() map[string][]expand.Line {
+	// Origins are asked for after the rendering, whose context may have ended by then.
+	ctx = context.WithoutCancel(ctx)
+	return sync.OnceValue(func() map[string][]expand.Line {
+		traces, _ := traceJob.Within(r.limits).Run(ctx, input)
+		return traces
+	})
+}
+
+func (c *chartReader) readInput(request Request) (expand.Input, bool) {
+	input := expand.Input{
+		ReleaseName: request.ReleaseName, Namespace: cmp.Or(request.Namespace, "default"),
+		Version: cmp.Or(request.Version, schemas.Newest()), Helm3: request.Helm3, APIVersions: request.APIVersions,
+		SetValues: request.SetValues, SetStrings: request.SetStrings, ValuesUnknown: request.ValuesUnknown,
+		IsDeclared: request.Declaration != nil,
+	}
+	name := path.Clean(filepath.ToSlash(request.Chart))
+	declared := topOf(name)
+	if request.Declaration != nil {
+		declared = request.Declaration.Locate(nil).Key
+	}
+	input.Chart = c.readChart(name, declared)
+	for _, name := range request.ValueFiles {
+		name = filepath.ToSlash(name)
+		data, err := c.read(name)
+		if err != nil {
+			c.fail(unreadable(topOfChart(input.Chart), err))
+		}
+		input.ValueFiles = append(input.ValueFiles, expand.File{Name: name, Data: data})
+	}
+	var err error
+	if input.Values, err = json.Marshal(request.Values); err != nil {
+		c.fail(expand.Failed(topOfChart(input.Chart), "its values are not JSON data", "Quote the values .inf and .nan."))
+	}
+	return input, !c.failed
+}
+
+func stopped(chart expand.Chart, err error) finding.Finding {
+	if _, ok := errors.AsType[*worker.LimitError](err); ok {
+		return expand.LimitExceeded(topOfChart(chart), err.Error())
+	}
+	return expand.Failed(topOfChart(chart), err.Error(), "See whether `helm template` renders it.")
+}
+
+func topOf(file string) source.Position { return source.Position{File: file, Line: 1, Column: 1} }
+
+func topOfChart(chart expand.Chart) source.Position {
+	if chart.Files == nil {
+		return chart.Declared
+	}
+	return topOf(path.Join(chart.Path, chartFile))
+}

@@ -1,0 +1,113 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/exceptions"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
+)
+
+// analyze returns what the analyzers report of each run.
+func (l *Linter) analyze(ctx context.Context, rehearsed *rehearsal.Rehearsal) (map[*rehearsal.Run][]finding.Finding, error) {
+	var lock sync.Mutex
+	found := map[*rehearsal.Run][]finding.Finding{}
+	pass := &analyzers.Pass{
+		Context: ctx, Rehearsal: rehearsed,
+		Enabled: l.rememberingEnabled(),
+		Report: func(run *rehearsal.Run, f finding.Finding) {
+			lock.Lock()
+			defer lock.Unlock()
+			found[run] = append(found[run], f)
+		},
+	}
+	l.progress("checking the rules")
+	errs := parallel.Map(ctx, l.Analyzers, func(analyzer *analyzers.Analyzer) error { return runAnalyzer(analyzer, pass) })
+	return found, cmp.Or(ctx.Err(), cmp.Or(errs...))
+}
+
+// rememberingEnabled matches the settings' patterns once, though analyzers ask for each object.
+func (l *Linter) rememberingEnabled() func(*rehearsal.Run, string) bool {
+	type question struct {
+		run  *rehearsal.Run
+		rule string
+	}
+	var answers sync.Map
+	return func(run *rehearsal.Run, rule string) bool {
+		answer, known := answers.Load(question{run, rule})
+		if !known {
+			answer, _ = answers.LoadOrStore(question{run, rule}, l.enabled(run.Bundle, rule))
+		}
+		return answer.(bool)
+	}
+}
+
+func runAnalyzer(analyzer *analyzers.Analyzer, pass *analyzers.Pass) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the %s rules crashed, which is a bug in slipway: %v", analyzer.Name, cause)
+		}
+	}()
+	if analyzer.Run == nil {
+		return nil
+	}
+	return analyzer.Run(pass)
+}
+
+func (l *Linter) enabled(b *bundle.Bundle, rule string) bool {
+	return l.Settings.MayReport(b.Path, l.rules.rule(rule))
+}
+
+// filter applies levels and exceptions to each bundle's findings, and sorts both what stays and what is excused.
+func (l *Linter) filter(ctx context.Context, tree *bundle.Tree, selected func(*bundle.Bundle) bool,
+	found map[*rehearsal.Run][]finding.Finding,
+) (kept, excepted []finding.Finding) {
+	excuses := exceptions.Gather(ctx, tree, l.Settings)
+	admit := func(b *bundle.Bundle, f finding.Finding) {
+		b.Temper(&f)
+		if !selected(b) || !l.applyLevel(b.Path, &f) {
+			return
+		}
+		if f.Bundles = []string{b.Name}; excuses.Excuses(b, &f) {
+			excepted = append(excepted, f)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	for run, findings := range found {
+		fillNamespaces(run, findings)
+		for _, f := range findings {
+			admit(run.Bundle, f)
+		}
+	}
+	excuses.Review(exceptions.Coverage{Paths: l.Paths, Rules: l.rules.names, Selected: selected, Enabled: l.enabled}, admit)
+	slices.SortStableFunc(kept, compare)
+	slices.SortStableFunc(excepted, compare)
+	return kept, excepted
+}
+
+func fillNamespaces(run *rehearsal.Run, findings []finding.Finding) {
+	sentTo := make(map[*manifest.Object]string, len(run.Steps))
+	for _, step := range run.Steps {
+		sentTo[step.Object] = step.Namespace
+	}
+	for i := range findings {
+		f := &findings[i]
+		if f.Object == nil || f.Namespace != "" {
+			continue
+		}
+		if namespace, sent := sentTo[f.Object]; sent {
+			f.Namespace = namespace
+		} else {
+			f.Namespace = f.Object.Namespace()
+		}
+	}
+}
