@@ -2,6 +2,7 @@ package main
 
 import (
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -9,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/tools/txtar"
+
+	"github.com/slipway-lint/slipway/internal/report"
 )
 
 // fixture is one txtar case: a header of "key: value" lines, then the files.
@@ -42,8 +45,35 @@ func (c fixture) enter(t *testing.T) {
 	}
 	if dir := c.header["dir"]; dir != nil {
 		t.Chdir(filepath.Join(filepath.Dir(c.path), dir[0]))
-	} else {
-		enter(t, c.text)
+		return
+	}
+	now, before := map[string][]byte{}, map[string][]byte{}
+	for _, file := range txtar.Parse([]byte(c.text)).Files {
+		if name, ok := strings.CutPrefix(file.Name, "@before/"); ok {
+			before[name] = file.Data
+		} else {
+			now[name] = file.Data
+		}
+	}
+	t.Chdir(t.TempDir())
+	added := strings.Fields(strings.Join(c.header["added"], " "))
+	if len(before)+len(added) == 0 {
+		writeFiles(t, now)
+		return
+	}
+	committed := maps.Clone(now)
+	maps.DeleteFunc(committed, func(name string, _ []byte) bool { return slices.Contains(added, name) })
+	maps.Copy(committed, before)
+	writeFiles(t, committed)
+	runGit(t, "init -q", "add -A", "commit -qm before --allow-empty", "rm -rq --ignore-unmatch .")
+	writeFiles(t, now)
+	runGit(t, "add -A")
+}
+
+func writeFiles(t *testing.T, files map[string][]byte) {
+	t.Helper()
+	for name, data := range files {
+		writeFile(t, name, string(data))
 	}
 }
 
@@ -56,12 +86,19 @@ func TestFixtures(t *testing.T) {
 			for _, fault := range c.faultsOf(lintJSON(t, c.args())) {
 				t.Error(fault)
 			}
+			for _, text := range c.header["never"] {
+				for _, format := range report.Formats() {
+					if got := slipway(t, "lint --format "+format+" "+c.args()); strings.Contains(got.out+got.err, text) {
+						t.Errorf("the %s output shows %s", format, text)
+					}
+				}
+			}
 		})
 	}
 }
 
 func (c fixture) faultsOf(report jsonReport) (faults []string) {
-	expected := slices.DeleteFunc(slices.Clone(c.header["expect"]), func(e string) bool { return e == "clean" || e == "no-error" })
+	expected := slices.DeleteFunc(slices.Clone(c.header["expect"]), func(e string) bool { return e == "clean" })
 	for _, e := range expected {
 		if !slices.ContainsFunc(report.Findings, func(f jsonFinding) bool { return meets(f, e) }) {
 			faults = append(faults, "missing: "+e)
@@ -70,10 +107,9 @@ func (c fixture) faultsOf(report jsonReport) (faults []string) {
 	allowed := strings.FieldsFunc(strings.Join(c.header["allow"], " "), func(r rune) bool { return strings.ContainsRune("|, ", r) })
 	told, wantStatus := "", statusClean
 	for _, f := range report.Findings {
-		banned := f.Severity == "error" || f.Severity == "warning" && slices.Contains(c.header["expect"], "clean")
 		if slices.ContainsFunc(expected, func(e string) bool { return meets(f, e) }) {
 			told += f.raw + f.Message
-		} else if banned && !slices.Contains(allowed, f.Rule) {
+		} else if f.Severity != "note" && !slices.Contains(allowed, f.Rule) {
 			faults = append(faults, "unexpected: "+f.String()+": "+f.Message)
 		}
 		if f.Severity == "error" {
@@ -106,6 +142,14 @@ func meets(f jsonFinding, expectation string) bool {
 	})
 }
 
+func TestFixtureRunnerSeesASurplusWarning(t *testing.T) {
+	found := []jsonFinding{{Severity: "warning", Rule: "quota", File: "a.yaml"}, {Severity: "warning", Rule: "port-mismatch", File: "a.yaml"}}
+	c := fixture{header: map[string][]string{"expect": {"warning quota a.yaml"}}}
+	if faults := c.faultsOf(jsonReport{Findings: found}); len(faults) != 1 {
+		t.Errorf("faults %q, want one", faults)
+	}
+}
+
 func TestFixtureRunnerSeesEachFault(t *testing.T) {
 	found := jsonFinding{Severity: "error", Rule: "wrong-type", File: "app.yaml", Line: 4, raw: "replicas"}
 	report := jsonReport{Findings: []jsonFinding{found}, status: statusFindings}
@@ -114,7 +158,7 @@ func TestFixtureRunnerSeesEachFault(t *testing.T) {
 		faults int
 	}{
 		{map[string][]string{"expect": {"warning|error wrong-type b.yaml|app.yaml:3-5"}, "mentions": {"replicas"}}, 0},
-		{map[string][]string{"expect": {"no-error"}, "allow": {"quota, wrong-type"}}, 0},
+		{map[string][]string{"expect": {"clean"}, "allow": {"quota, wrong-type"}}, 0},
 		{map[string][]string{"expect": {"clean"}}, 1},
 		{map[string][]string{"expect": {"error wrong-type app.yaml"}, "mentions": {"ports"}}, 1},
 		{map[string][]string{"expect": {"error wrong-type app.yaml:5"}}, 2},

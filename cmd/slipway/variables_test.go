@@ -66,7 +66,7 @@ func replacements(values []*yaml.Node) (sets [][]*yaml.Node) {
 // appliedFiles returns the plain manifests that a case names, if it has no error.
 func (c fixture) appliedFiles() []txtar.File {
 	mayFail := func(expectation string) bool {
-		return expectation != "no-error" && strings.Contains(expectation, "error")
+		return strings.Contains(expectation, "error")
 	}
 	// A Kustomization in sight says for itself which variables are filled in.
 	if c.header["allow"] != nil || slices.ContainsFunc(c.header["expect"], mayFail) || strings.Contains(c.text, "kustomize.toolkit.fluxcd.io") {
