@@ -12,17 +12,18 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Analyzer reports the admission rules.
 var Analyzer = &analyzers.Analyzer{Name: "admission", Rules: []*analyzers.Rule{podSecurityRule, policyRule, quotaRule}, Run: run}
 
-var remedies = map[string]string{
-	rehearsal.RulePodSecurity:     podSecurityRule.Remedy,
-	rehearsal.RuleAdmissionPolicy: policyRule.Remedy,
-	rehearsal.RuleAlreadyExists:   "Choose another value, or take it from the object that has it.",
-	rehearsal.RuleImmutableField:  "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
-	rehearsal.RuleQuota:           quotaRule.Remedy,
+var remedies = map[ruleid.ID]string{
+	ruleid.PodSecurity:     podSecurityRule.Remedy,
+	ruleid.AdmissionPolicy: policyRule.Remedy,
+	ruleid.AlreadyExists:   "Choose another value, or take it from the object that has it.",
+	ruleid.ImmutableField:  "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
+	ruleid.Quota:           quotaRule.Remedy,
 }
 
 func run(pass *analyzers.Pass) error {
@@ -35,7 +36,7 @@ func run(pass *analyzers.Pass) error {
 	}
 	if culprit := pass.Rehearsal.Costs.Culprit(); culprit != nil {
 		pass.Report(pass.Rehearsal.Runs[0], finding.Finding{
-			Rule: manifest.RuleLimitExceeded, Severity: finding.Error,
+			Rule: ruleid.LimitExceeded, Severity: finding.Error,
 			Message: fmt.Sprintf("the expressions of %s %s pass the limit of %d on the cost of CEL in one run; from there on, no policy or match condition was evaluated",
 				culprit.Kind(), culprit.Name(), admission.CostReserve),
 			Remedy: "Simplify the expressions: loops inside loops multiply. A server would be as slow on each request.",
@@ -73,7 +74,7 @@ func placeOf(step *rehearsal.Step, denial rehearsal.Denial) manifest.Value {
 	if denial.At.Exists() {
 		return denial.At
 	}
-	if pods == nil || denial.Rule == rehearsal.RuleAdmissionPolicy {
+	if pods == nil || denial.Rule == ruleid.AdmissionPolicy {
 		return phrase.Name(step.Item)
 	}
 	candidates := []manifest.Value{pods.Spec().Get("hostNetwork"), pods.Spec().Get("hostPID"), pods.Spec().Get("hostIPC")}
@@ -84,7 +85,7 @@ func placeOf(step *rehearsal.Step, denial rehearsal.Denial) manifest.Value {
 		candidates = append(candidates, container.Get("securityContext", "privileged"), container.Get("securityContext", "capabilities"))
 	}
 	for _, field := range candidates {
-		if path := field.Path(); field.Exists() && denial.Rule == rehearsal.RulePodSecurity && strings.Contains(denial.Reason, path[len(path)-1].Key) {
+		if path := field.Path(); field.Exists() && denial.Rule == ruleid.PodSecurity && strings.Contains(denial.Reason, path[len(path)-1].Key) {
 			return field
 		}
 	}
@@ -94,7 +95,7 @@ func placeOf(step *rehearsal.Step, denial rehearsal.Denial) manifest.Value {
 // blamedContainer returns the part of the container that a reason names, or else of the first.
 func blamedContainer(containers []manifest.Value, denial rehearsal.Denial, fallback manifest.Value) manifest.Value {
 	part := "resources"
-	if denial.Rule == rehearsal.RulePodSecurity {
+	if denial.Rule == ruleid.PodSecurity {
 		part = "securityContext"
 	}
 	for _, container := range containers {

@@ -4,13 +4,13 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const underBaseline = sample.Namespace + "  labels:\n    pod-security.kubernetes.io/enforce: baseline\n" + sample.Next + sample.Deployment
 
 var podSecurityRule = &analyzers.Rule{
-	Name:     rehearsal.RulePodSecurity,
+	Name:     ruleid.PodSecurity.Name,
 	Severity: finding.Error,
 	Summary:  "Pods break the Pod Security level of their namespace.",
 	Why: "The server accepts the Deployment and refuses each of its pods, so the apply succeeds and nothing runs. " +
@@ -43,7 +43,7 @@ spec:
 ` + sample.Namespace
 
 var policyRule = &analyzers.Rule{
-	Name:     rehearsal.RuleAdmissionPolicy,
+	Name:     ruleid.AdmissionPolicy.Name,
 	Severity: finding.Error,
 	Summary:  "A ValidatingAdmissionPolicy denies an object or its pods.",
 	Why: "slipway evaluates each bound policy of the cluster and of the input as the server does. An expression that ends " +
@@ -62,7 +62,7 @@ spec:
 ` + sample.Next + sample.Deployment + "        resources:\n"
 
 var quotaRule = &analyzers.Rule{
-	Name:     rehearsal.RuleQuota,
+	Name:     ruleid.Quota.Name,
 	Severity: finding.Error,
 	Summary:  "A ResourceQuota or a LimitRange refuses an object, its pods or its claims.",
 	Why: "Quotas and limits are checked when the pods are created, after the apply has succeeded. " +

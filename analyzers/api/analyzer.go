@@ -7,6 +7,7 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -84,6 +85,6 @@ func (u use) fault() *finding.Finding {
 
 func (u use) String() string { return u.apiVersion + " " + u.Kind }
 
-func refusal(rule *analyzers.Rule, message string) *finding.Finding {
-	return &finding.Finding{Rule: rule.Name, Severity: finding.Error, Cure: finding.CureEdit, Field: apiVersionField, Message: message}
+func refusal(rule ruleid.ID, message string) *finding.Finding {
+	return &finding.Finding{Rule: rule, Severity: finding.Error, Cure: finding.CureEdit, Field: apiVersionField, Message: message}
 }

@@ -76,7 +76,7 @@ func TestFindings(t *testing.T) {
 			continue
 		}
 		f := found[0]
-		head, text := string(f.Severity)+" "+f.Rule+" "+f.Field.String(), f.Message+"\n"+f.Remedy
+		head, text := string(f.Severity)+" "+f.Rule.Name+" "+f.Field.String(), f.Message+"\n"+f.Remedy
 		if head != c.head || !strings.Contains(text, c.says) || !cmp.Equal(f.Repair, c.repair) {
 			t.Errorf("%s on %s: got %s, repair %v:\n%s\nwant %s, repair %v, and %q", c.typeName, c.version, head, f.Repair, text, c.head, c.repair, c.says)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
@@ -20,7 +21,7 @@ func customFaults(step *rehearsal.Step) []finding.Finding {
 	}
 	for _, gap := range step.Gaps {
 		switch {
-		case gap.Rule != rehearsal.RuleUnknownKind:
+		case gap.Rule != ruleid.UnknownKind:
 		case gap.Holder != nil:
 			return []finding.Finding{unservedVersion(step, gap)}
 		case !gap.Maker.Excuses(step.Run):
@@ -29,7 +30,7 @@ func customFaults(step *rehearsal.Step) []finding.Finding {
 	}
 	if gvk := step.Object.GVK(); step.Definition != nil && cluster.IsDeprecated(step.Definition, gvk.Version) {
 		return []finding.Finding{phrase.At(step.Item, step.Object.Get("apiVersion"), false, finding.Finding{
-			Rule: deprecatedRule.Name, Subject: gvk.String(),
+			Rule: ruleid.APIDeprecated, Subject: gvk.String(),
 			Message: fmt.Sprintf("the CRD of %s marks version %s as deprecated, so a later release of it may refuse this object", gvk.Kind, gvk.Version),
 			Remedy:  "Move the object to another version that the CRD serves: " + otherVersions(step, gvk) + ".",
 		})}
@@ -48,7 +49,7 @@ func otherVersions(step *rehearsal.Step, gvk schema.GroupVersionKind) string {
 func unservedVersion(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	gvk := step.Object.GVK()
 	return phrase.At(step.Item, gap.Field, gap.Certain, finding.Finding{
-		Rule: unknownKindRule.Name, Cure: finding.CureEdit,
+		Rule: ruleid.UnknownKind, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("the CRD %s does not serve version %s, so the apply fails with \"no matches for kind\"", gap.Holder.Name, gvk.Version),
 		Remedy:  "Install a CRD that has this version, or use one that this CRD serves: " + otherVersions(step, gvk) + ".",
 		Related: []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("spec", "versions"), "the CRD's versions")},
@@ -67,7 +68,7 @@ func undefinedKind(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 		field, subject = step.Object.Get("kind"), ""
 	}
 	return phrase.At(step.Item, field, gap.Certain, finding.Finding{
-		Rule: unknownKindRule.Name, Cure: finding.CureEdit, Subject: subject,
+		Rule: ruleid.UnknownKind, Cure: finding.CureEdit, Subject: subject,
 		Message: fmt.Sprintf("no CRD in sight defines %s %s, so the apply fails with \"no matches for kind\"%s",
 			step.Object.APIVersion(), gvk.Kind, phrase.Unless(run, gap.Certain, gap.Maker)),
 		Remedy: phrase.Sentence(hint) + "Install the CRDs of " + gvk.Group + " first." + phrase.Declare(run, "api-groups"),

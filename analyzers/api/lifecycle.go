@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -16,7 +17,7 @@ func (u use) history() schemas.History {
 }
 
 func (u use) removed() *finding.Finding {
-	found := refusal(removedRule, fmt.Sprintf("%s was removed in Kubernetes %s", u, u.history().Removed))
+	found := refusal(ruleid.APIRemoved, fmt.Sprintf("%s was removed in Kubernetes %s", u, u.history().Removed))
 	if u.target != u.history().Removed {
 		found.Message += fmt.Sprintf(", so %s refuses it", u.target)
 	} else {
@@ -30,7 +31,7 @@ func (u use) removed() *finding.Finding {
 
 func (u use) deprecated() *finding.Finding {
 	history := u.history()
-	found := &finding.Finding{Rule: deprecatedRule.Name, Severity: finding.Warning, Field: apiVersionField}
+	found := &finding.Finding{Rule: ruleid.APIDeprecated, Severity: finding.Warning, Field: apiVersionField}
 	found.Message = fmt.Sprintf("%s has been deprecated since Kubernetes %s", u, history.Deprecated)
 	if history.Removed == 0 {
 		found.Severity = finding.Note
@@ -46,7 +47,7 @@ func (u use) deprecated() *finding.Finding {
 
 func (u use) notYet() *finding.Finding {
 	history := u.history()
-	found := refusal(unavailableRule, fmt.Sprintf("%s arrives in Kubernetes %s, so %s refuses it", u, history.Introduced, u.target))
+	found := refusal(ruleid.APIUnavailable, fmt.Sprintf("%s arrives in Kubernetes %s, so %s refuses it", u, history.Introduced, u.target))
 	later := fmt.Sprintf("If the cluster runs %s or later, say so with --kube-version.", history.Introduced)
 	if history.FirstServed == 0 {
 		later = fmt.Sprintf("Even %s serves it only when it is switched on.", history.Introduced)
@@ -57,7 +58,7 @@ func (u use) notYet() *finding.Finding {
 }
 
 func (u use) off() *finding.Finding {
-	found := refusal(unavailableRule, fmt.Sprintf("%s is off by default in Kubernetes %s, so it is refused", u, u.target))
+	found := refusal(ruleid.APIUnavailable, fmt.Sprintf("%s is off by default in Kubernetes %s, so it is refused", u, u.target))
 	if !u.offerReplacement(found) {
 		found.Remedy = u.successor()
 	}

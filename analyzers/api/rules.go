@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -21,7 +22,7 @@ spec:
 )
 
 var removedRule = &analyzers.Rule{
-	Name:     "api-removed",
+	Name:     ruleid.APIRemoved.Name,
 	Severity: finding.Error,
 	Summary:  "An object has an API version that the target no longer serves.",
 	Why: "Kubernetes drops an alpha or beta version some releases after its successor arrives. From then on the apply fails " +
@@ -32,7 +33,7 @@ var removedRule = &analyzers.Rule{
 }
 
 var deprecatedRule = &analyzers.Rule{
-	Name:     "api-deprecated",
+	Name:     ruleid.APIDeprecated.Name,
 	Severity: finding.Warning,
 	Summary:  "An object has an API version that a later release refuses.",
 	Why: "The apply works on the target, and fails once the cluster is upgraded to the release that the finding names. " +
@@ -42,7 +43,7 @@ var deprecatedRule = &analyzers.Rule{
 }
 
 var unavailableRule = &analyzers.Rule{
-	Name:     "api-unavailable",
+	Name:     ruleid.APIUnavailable.Name,
 	Severity: finding.Error,
 	Summary:  "An object has an API version that the target does not serve yet, or not by default.",
 	Why: "The version came with a later release, or it is one that the API server must be told to serve: every alpha version, " +
@@ -53,7 +54,7 @@ var unavailableRule = &analyzers.Rule{
 }
 
 var unknownKindRule = &analyzers.Rule{
-	Name:     "unknown-kind",
+	Name:     ruleid.UnknownKind.Name,
 	Severity: finding.Error,
 	Summary:  "An object's kind is neither built in nor defined by any CRD in sight.",
 	Why: "The apply fails with \"no matches for kind\". A mistyped built-in kind or apiVersion, or a built-in kind in the wrong " +

@@ -8,13 +8,14 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
 // unknown is the finding for a kind that no release has and no CRD could supply.
 func (u use) unknown() *finding.Finding {
-	found := refusal(unknownKindRule, fmt.Sprintf("Kubernetes has no kind %.80q in %.80q, so it is refused", u.Kind, u.apiVersion))
+	found := refusal(ruleid.UnknownKind, fmt.Sprintf("Kubernetes has no kind %.80q in %.80q, so it is refused", u.Kind, u.apiVersion))
 	meant := u.meant()
 	if len(meant) == 0 {
 		found.Remedy = "Check apiVersion and kind against `kubectl api-resources`. A custom resource has the group of its CRD, " +

@@ -12,6 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 type identity struct {
@@ -55,7 +56,7 @@ func isHook(applier bundle.Applier, object *manifest.Object) bool {
 
 func judgeDuplicate(in *bundle.Bundle, first, second *manifest.Object) finding.Finding {
 	f := finding.Finding{
-		Rule: duplicateObjectRule.Name, Severity: finding.Warning,
+		Rule: ruleid.DuplicateObject, Severity: finding.Warning,
 		Message: fmt.Sprintf("%s %q is defined twice", second.Kind(), second.Name()),
 		Remedy:  "Remove one of the two, or give it another name.",
 	}

@@ -3,7 +3,7 @@ package input
 import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 )
 
 var syntaxRule = &analyzers.Rule{
-	Name:     manifest.RuleSyntax,
+	Name:     ruleid.YAMLSyntax.Name,
 	Severity: finding.Error,
 	Summary:  "A file's text is not YAML or JSON that its applier can read.",
 	Why: "kubectl applies the documents before the fault and none after it, which leaves half an install. " +
@@ -26,7 +26,7 @@ var syntaxRule = &analyzers.Rule{
 }
 
 var duplicateKeyRule = &analyzers.Rule{
-	Name:     manifest.RuleDuplicateKey,
+	Name:     ruleid.DuplicateKey.Name,
 	Severity: finding.Warning,
 	Summary:  "A mapping has the same key twice.",
 	Why: "kubectl and Helm keep the last value and drop the other without a word. kustomize refuses the file, " +
@@ -36,7 +36,7 @@ var duplicateKeyRule = &analyzers.Rule{
 }
 
 var notAnObjectRule = &analyzers.Rule{
-	Name:     manifest.RuleNotAnObject,
+	Name:     ruleid.NotAnObject.Name,
 	Severity: finding.Error,
 	Summary:  "A document, or an item of a List, has no apiVersion or no kind.",
 	Why: "The applier cannot tell where to send it, and kubectl reads no further in that file. " +
@@ -46,7 +46,7 @@ var notAnObjectRule = &analyzers.Rule{
 }
 
 var objectDroppedRule = &analyzers.Rule{
-	Name:     manifest.RuleObjectDropped,
+	Name:     ruleid.ObjectDropped.Name,
 	Severity: finding.Warning,
 	Summary:  "The applier skips an object, or a part of one, without a word.",
 	Why: "The apply succeeds, and the object is not there. That happens after a document that ends with no --- to follow it, " +
@@ -57,7 +57,7 @@ var objectDroppedRule = &analyzers.Rule{
 }
 
 var duplicateObjectRule = &analyzers.Rule{
-	Name:     "duplicate-object",
+	Name:     ruleid.DuplicateObject.Name,
 	Severity: finding.Warning,
 	Summary:  "A bundle has two objects of one group, kind, namespace and name.",
 	Why: "An apply takes the second for an update, so what only the first says is lost; two that are alike get a note. " +
@@ -70,7 +70,7 @@ var duplicateObjectRule = &analyzers.Rule{
 }
 
 var renderFailedRule = &analyzers.Rule{
-	Name:     manifest.RuleRenderFailed,
+	Name:     ruleid.RenderFailed.Name,
 	Severity: finding.Error,
 	Summary:  "A kustomization or a chart does not build.",
 	Why:      "Nothing of it can be applied, and its objects go unchecked until it builds.",
@@ -82,7 +82,7 @@ var renderFailedRule = &analyzers.Rule{
 }
 
 var renderSkippedRule = &analyzers.Rule{
-	Name:     "render-skipped",
+	Name:     ruleid.RenderSkipped.Name,
 	Severity: finding.Note,
 	Summary:  "A part of a bundle cannot be built offline, such as a remote base or a plugin.",
 	Why:      "slipway opens no connection and runs no program that a manifest names. The rest of the bundle is checked; the objects of that part are not.",
@@ -94,7 +94,7 @@ var renderSkippedRule = &analyzers.Rule{
 }
 
 var limitExceededRule = &analyzers.Rule{
-	Name:     manifest.RuleLimitExceeded,
+	Name:     ruleid.LimitExceeded.Name,
 	Severity: finding.Error,
 	Summary:  "The input is past one of slipway's limits, such as those on file size, nesting and alias expansion.",
 	Why: "The limits lie far above what real manifests need, and keep one file from using up the time and memory of a run. " +
@@ -110,7 +110,7 @@ var limitExceededRule = &analyzers.Rule{
 }
 
 var unreadableFileRule = &analyzers.Rule{
-	Name:     manifest.RuleUnreadableFile,
+	Name:     ruleid.UnreadableFile.Name,
 	Severity: finding.Error,
 	Summary:  "A file that is named like a manifest cannot be read.",
 	Why: "It is a pipe, a device, a broken link or a loop of links, or you may not read it; the applier fails or hangs on it. " +

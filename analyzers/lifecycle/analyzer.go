@@ -9,6 +9,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Analyzer reports the lifecycle rules. The findings of immutable-field come with each object's verdict.
@@ -27,7 +28,7 @@ func run(pass *analyzers.Pass) error {
 
 func conflictFinding(step *rehearsal.Step) finding.Finding {
 	conflict := step.Conflict
-	found := finding.Finding{Rule: rehearsal.RuleAlreadyExists, Cure: finding.CureEdit}
+	found := finding.Finding{Rule: ruleid.AlreadyExists, Cure: finding.CureEdit}
 	switch {
 	case step.Run.Bundle.Applier == bundle.Create:
 		found.Message = fmt.Sprintf("%s exists already, so kubectl create fails on it", step.Item.ID)

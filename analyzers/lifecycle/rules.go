@@ -4,7 +4,7 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -14,7 +14,7 @@ const (
 )
 
 var immutableRule = &analyzers.Rule{
-	Name:     rehearsal.RuleImmutableField,
+	Name:     ruleid.ImmutableField.Name,
 	Severity: finding.Error,
 	Summary:  "An update changes a field that cannot change, or carries a stale resourceVersion.",
 	Why: "Selectors, a Job's template, a binding's role and many other fields are fixed once the object exists. " +
@@ -28,7 +28,7 @@ var immutableRule = &analyzers.Rule{
 }
 
 var existsRule = &analyzers.Rule{
-	Name:     rehearsal.RuleAlreadyExists,
+	Name:     ruleid.AlreadyExists.Name,
 	Severity: finding.Error,
 	Summary:  "An object exists already and the applier will not update it, or another object has what it asks for.",
 	Why: "kubectl create refuses any object that exists, such as a CRD that outlived its namespace. " +

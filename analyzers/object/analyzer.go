@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Analyzer reports the object rules.
@@ -25,7 +26,7 @@ func run(pass *analyzers.Pass) error {
 		var all []*finding.Finding
 		for _, step := range run.Steps {
 			for i, found := range step.Verdict.Findings {
-				if pass.Enabled(run, found.Rule) {
+				if pass.Enabled(run, found.Rule.Name) {
 					all = append(all, &step.Verdict.Findings[i])
 				}
 			}
@@ -51,7 +52,7 @@ func bounded(all []*finding.Finding) []*finding.Finding {
 	slices.SortStableFunc(all, func(a, b *finding.Finding) int { return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), turns[a]-turns[b]) })
 	next := all[maxFindings]
 	return append(all[:maxFindings], &finding.Finding{
-		Rule: "limit-exceeded", Severity: next.Severity, Cure: next.Cure, At: next.At,
+		Rule: ruleid.LimitExceeded, Severity: next.Severity, Cure: next.Cure, At: next.At,
 		Message: fmt.Sprintf("the bundle is past the limit of %d findings on objects, so %d more are not listed", maxFindings, len(all)-maxFindings),
 		Remedy:  "Mend those that are listed, and run again.",
 	})

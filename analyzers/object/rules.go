@@ -2,12 +2,12 @@ package object
 
 import (
 	"github.com/slipway-lint/slipway/analyzers"
-	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 var unknownField = &analyzers.Rule{
-	Name:     apiserver.RuleUnknownField,
+	Name:     ruleid.UnknownField.Name,
 	Severity: finding.Error,
 	Summary:  "A field that the kind's schema does not have in the target release.",
 	Why: "kubectl asks for strict decoding, so one misspelt or wrongly indented key makes the server refuse the whole object. " +
@@ -17,7 +17,7 @@ var unknownField = &analyzers.Rule{
 }
 
 var wrongType = &analyzers.Rule{
-	Name:     apiserver.RuleWrongType,
+	Name:     ruleid.WrongType.Name,
 	Severity: finding.Error,
 	Summary:  "A value of another type than the field takes.",
 	Why: "The server cannot decode the object, and refuses it. " +
@@ -27,7 +27,7 @@ var wrongType = &analyzers.Rule{
 }
 
 var missingField = &analyzers.Rule{
-	Name:     apiserver.RuleMissingField,
+	Name:     ruleid.MissingField.Name,
 	Severity: finding.Error,
 	Summary:  "A field that the server requires is absent or empty.",
 	Why:      "The server refuses the object. Its validation requires more than its published schemas say, and it is the validation that is run here.",
@@ -36,7 +36,7 @@ var missingField = &analyzers.Rule{
 }
 
 var invalidValue = &analyzers.Rule{
-	Name:     apiserver.RuleInvalidValue,
+	Name:     ruleid.InvalidValue.Name,
 	Severity: finding.Error,
 	Summary:  "Anything else that the server refuses in one object: names, enums, ranges, selectors, CEL rules and sizes.",
 	Why: "The object goes through Kubernetes' own defaulting and validation, or that of its CRD. " +
@@ -49,7 +49,7 @@ var invalidValue = &analyzers.Rule{
 }
 
 var refusedAfterUpgrade = &analyzers.Rule{
-	Name:     apiserver.RuleRefusedAfterUpgrade,
+	Name:     ruleid.RefusedAfterUpgrade.Name,
 	Severity: finding.Warning,
 	Summary:  "A value that the target release accepts and a later one refuses.",
 	Why:      "Validation grows stricter. An object that exists is mostly let be, but it cannot be created again after the upgrade.",
@@ -62,7 +62,7 @@ var refusedAfterUpgrade = &analyzers.Rule{
 }
 
 var ignoredField = &analyzers.Rule{
-	Name:     apiserver.RuleIgnoredField,
+	Name:     ruleid.IgnoredField.Name,
 	Severity: finding.Note,
 	Summary:  "A field that the target release drops, because its feature gate is off by default.",
 	Why:      "The apply succeeds and the field has no effect. The object is judged without it, as the server would.",
@@ -75,7 +75,7 @@ var ignoredField = &analyzers.Rule{
 }
 
 var serverWarning = &analyzers.Rule{
-	Name:     apiserver.RuleServerWarning,
+	Name:     ruleid.ServerWarning.Name,
 	Severity: finding.Note,
 	Summary:  "A warning that the server sends back with an object that it accepts.",
 	Why:      "Servers warn of deprecated fields and of values that do not do what they seem to. Most appliers hide these warnings.",

@@ -6,6 +6,7 @@ import (
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // reportCalls reports the calls that come too early. Those to a backend that never answers have
@@ -17,7 +18,7 @@ func reportCalls(step *rehearsal.Step, report func(finding.Finding)) {
 		}
 		hook, pending := call.Hook, call.Pending.Item
 		found := finding.Finding{
-			Rule: rehearsal.RuleWebhookOrder, Cure: finding.CureRetry, Subject: "the calls to " + hook.Service.String(),
+			Rule: ruleid.WebhookOrder, Cure: finding.CureRetry, Subject: "the calls to " + hook.Service.String(),
 			Message: fmt.Sprintf("%s is sent to %s, whose pods were only just applied; it is refused until they are ready", step.Item.ID, hook.Name),
 			Remedy:  "Apply it in a later step, once the backend is ready. `slipway plan --write DIR` writes the stages, with the waits.",
 			Related: []finding.Related{

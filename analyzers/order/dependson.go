@@ -11,6 +11,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 func reportDependsOn(ctx context.Context, run *rehearsal.Run, report func(finding.Finding)) {
@@ -39,7 +40,7 @@ func declaredName(run *rehearsal.Run) string {
 
 func dependencyLoop(loop []*rehearsal.Run) finding.Finding {
 	found := finding.Finding{
-		Rule: rehearsal.RuleDependencyOrder, Severity: finding.Error, Cure: finding.CureEdit,
+		Rule: ruleid.DependencyOrder, Severity: finding.Error, Cure: finding.CureEdit,
 		Remedy: "Take one of the dependsOn entries out.",
 	}
 	var names []string
@@ -61,7 +62,7 @@ func dependencyLoop(loop []*rehearsal.Run) finding.Finding {
 func unknownDependency(run *rehearsal.Run, dependency bundle.Dependency, id cluster.ID) finding.Finding {
 	certain := run.Target.Known && !run.HasUnrenderedInSight()
 	found := finding.Finding{
-		Rule: rehearsal.RuleReferenceMissing, Severity: finding.Warning, Cure: finding.CureEdit, Subject: phrase.Subject(id),
+		Rule: ruleid.ReferenceMissing, Severity: finding.Warning, Cure: finding.CureEdit, Subject: phrase.Subject(id),
 		Message: fmt.Sprintf("%s depends on %s, which nothing declares, so Flux never applies it%s", declaredName(run), id, phrase.Unless(run, certain, nil)),
 		Remedy:  "Correct the name or the namespace, or take the entry out.",
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 func reportGaps(step *rehearsal.Step, report func(finding.Finding)) {
@@ -19,9 +20,9 @@ func reportGaps(step *rehearsal.Step, report func(finding.Finding)) {
 	}
 	for _, gap := range step.Gaps {
 		switch {
-		case gap.Rule == rehearsal.RuleNamespaceMissing && gap.Holder != nil:
+		case gap.Rule == ruleid.NamespaceMissing && gap.Holder != nil:
 			report(terminatingNamespace(step, gap))
-		case gap.Rule == rehearsal.RuleNamespaceMissing && !gap.Maker.Excuses(step.Run):
+		case gap.Rule == ruleid.NamespaceMissing && !gap.Maker.Excuses(step.Run):
 			report(missingNamespace(step, gap))
 		case gap.State == rehearsal.Late || gap.State == rehearsal.Racing:
 			report(lateNeed(step, gap))
@@ -31,7 +32,7 @@ func reportGaps(step *rehearsal.Step, report func(finding.Finding)) {
 
 func contradictedNamespace(step *rehearsal.Step) finding.Finding {
 	return phrase.At(step.Item, step.Object.Get("metadata", "namespace"), true, finding.Finding{
-		Rule: rehearsal.RuleInvalidValue, Cure: finding.CureEdit,
+		Rule: ruleid.InvalidValue, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("%s names another namespace than --namespace %q, so kubectl refuses to send it", step.Item.ID, step.Run.Bundle.Namespace),
 		Remedy:  "Take the namespace out of the object, or apply it without --namespace.",
 	})
@@ -39,7 +40,7 @@ func contradictedNamespace(step *rehearsal.Step) finding.Finding {
 
 func unnamedNamespace(step *rehearsal.Step) finding.Finding {
 	return phrase.At(step.Item, phrase.Name(step.Item), false, finding.Finding{
-		Rule: rehearsal.RuleNamespaceMissing, Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
+		Rule: ruleid.NamespaceMissing, Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
 		Message: fmt.Sprintf("%s %s names no namespace, and Flux has no default one; it fails with \"namespace not specified\"", step.Item.Kind, step.Item.Name),
 		Remedy:  "Name the namespace in the object or in the kustomization, or set targetNamespace on the Flux Kustomization.",
 	})
@@ -77,10 +78,10 @@ func lateNeed(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 		unless = ""
 	}
 	switch gap.Rule {
-	case rehearsal.RuleNamespaceOrder:
+	case ruleid.NamespaceOrder:
 		found.Subject = gap.String() + " at " + found.Related[0].At.String()
 		found.Message = fmt.Sprintf("%s %s is applied before its namespace %q, so the server refuses it%s", step.Item.Kind, step.Item.Name, gap.Name, unless)
-	case rehearsal.RuleCRDOrder:
+	case ruleid.CRDOrder:
 		found.Subject = phrase.Subject(gap.ID)
 		found.Message = fmt.Sprintf("%s %s %s", step.Item.Kind, step.Item.Name, definitionTrouble(step, gap, unless))
 	default:
@@ -123,7 +124,7 @@ func reordering(step *rehearsal.Step, gap rehearsal.Gap) string {
 		return fmt.Sprintf("%s waits for this bundle. Turn that dependency round, or move %s into an earlier bundle.", provider.Run.Bundle.Name, what)
 	case provider.Run != step.Run:
 		return fmt.Sprintf("Apply %s before %s.", provider.Run.Bundle.Name, step.Run.Bundle.Name)
-	case (applier == bundle.Helm || applier == bundle.Helm3) && gap.Rule == rehearsal.RuleCRDOrder:
+	case (applier == bundle.Helm || applier == bundle.Helm3) && gap.Rule == ruleid.CRDOrder:
 		return "Move the CRD into the chart's crds folder, which Helm installs first."
 	case applier == bundle.Helm || applier == bundle.Helm3:
 		return fmt.Sprintf("Make %s a hook with a lower weight, or run this %s after the release.", what, step.Item.Kind)
@@ -131,7 +132,7 @@ func reordering(step *rehearsal.Step, gap rehearsal.Gap) string {
 		return fmt.Sprintf("Give %s a sync wave and phase no later than %s.", what, step.Phase.Name)
 	case applier == bundle.Flux:
 		return fmt.Sprintf("Flux tries a whole stage out before it writes any of it. Move %s into a Kustomization that this one depends on.", what)
-	case gap.Rule == rehearsal.RuleCRDOrder:
+	case gap.Rule == ruleid.CRDOrder:
 		return "Apply the CRDs first, and wait until they are established. `slipway plan --write DIR` writes the stages."
 	}
 	return fmt.Sprintf("Put %s first. `slipway plan --write DIR` writes the objects in an order that applies.", what)

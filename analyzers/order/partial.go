@@ -8,6 +8,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // safeguards are the kinds that a running workload is unsafe or helpless without, and what each does.
@@ -44,7 +45,7 @@ func reportPartialInstall(rehearsed *rehearsal.Rehearsal, run *rehearsal.Run, re
 	}
 	if losses, places := lostSafeguards(unsent); len(running) > 0 && len(losses) > 0 {
 		report(phrase.At(stop.Item, phrase.Name(stop.Item), false, finding.Finding{
-			Rule: partialInstallRule.Name, Cure: finding.CureEdit, Related: places[:min(len(places), mostShown)],
+			Rule: ruleid.PartialInstall, Cure: finding.CureEdit, Related: places[:min(len(places), mostShown)],
 			Message: fmt.Sprintf("the install stops at %s and leaves %s running, while %s", stop.Item.ID, phrase.List(running), phrase.List(losses)),
 			Remedy:  fmt.Sprintf("Mend the %s that stops it. Until then, do not take running pods for a finished install.", stop.Failure()),
 		}))

@@ -4,11 +4,11 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 var namespaceMissingRule = &analyzers.Rule{
-	Name:     rehearsal.RuleNamespaceMissing,
+	Name:     ruleid.NamespaceMissing.Name,
 	Severity: finding.Error,
 	Summary:  "An object goes into a namespace that nothing creates.",
 	Why: "The server refuses every object of a namespace that does not exist, on every try. " +
@@ -18,7 +18,7 @@ var namespaceMissingRule = &analyzers.Rule{
 }
 
 var namespaceOrderRule = &analyzers.Rule{
-	Name:     rehearsal.RuleNamespaceOrder,
+	Name:     ruleid.NamespaceOrder.Name,
 	Severity: finding.Error,
 	Summary:  "An object is applied before its namespace.",
 	Why: "kubectl sends files in the order of their names and documents in the order of the file, and sorts nothing by kind. " +
@@ -55,7 +55,7 @@ metadata:
 )
 
 var crdOrderRule = &analyzers.Rule{
-	Name:     rehearsal.RuleCRDOrder,
+	Name:     ruleid.CRDOrder.Name,
 	Severity: finding.Error,
 	Summary:  "A custom resource is applied before its CRD is served.",
 	Why: "kubectl apply and Helm look up every kind before their first write, so a CRD in the same apply is too late " +
@@ -75,7 +75,7 @@ metadata:
 `
 
 var webhookOrderRule = &analyzers.Rule{
-	Name:     rehearsal.RuleWebhookOrder,
+	Name:     ruleid.WebhookOrder.Name,
 	Severity: finding.Warning,
 	Summary:  "An object is sent to a fail-closed webhook whose backend cannot be ready yet.",
 	Why: "A webhook is in force about a second after it is registered, and its pods need far longer. Until they are ready, " +
@@ -107,7 +107,7 @@ spec:
 )
 
 var dependencyOrderRule = &analyzers.Rule{
-	Name:     rehearsal.RuleDependencyOrder,
+	Name:     ruleid.DependencyOrder.Name,
 	Severity: finding.Error,
 	Summary:  "Something that an object needs is applied too late for it.",
 	Why: "Controllers retry, so a Deployment may come before its Secret. Nothing retries a bare Pod, and an applier that " +
@@ -117,7 +117,7 @@ var dependencyOrderRule = &analyzers.Rule{
 }
 
 var partialInstallRule = &analyzers.Rule{
-	Name:     "partial-install",
+	Name:     ruleid.PartialInstall.Name,
 	Severity: finding.Warning,
 	Summary:  "An applier stops at a refusal, and leaves workloads running without their webhooks, policies or RBAC.",
 	Why: "The pods look healthy, so the install is taken for finished. Yet nothing is defaulted, validated or permitted " +

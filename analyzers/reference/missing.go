@@ -8,12 +8,13 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
 func reportMissing(step *rehearsal.Step, report func(finding.Finding)) {
 	for _, gap := range step.Gaps {
-		if gap.Rule != rehearsal.RuleReferenceMissing || gap.Maker.Excuses(step.Run) || isOthersConcern(step, gap) {
+		if gap.Rule != ruleid.ReferenceMissing || gap.Maker.Excuses(step.Run) || isOthersConcern(step, gap) {
 			continue
 		}
 		found := finding.Finding{Rule: gap.Rule, Cure: finding.CureEdit}

@@ -4,13 +4,13 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const workload = sample.Namespace + sample.Next + sample.Deployment
 
 var missingRule = &analyzers.Rule{
-	Name:     rehearsal.RuleReferenceMissing,
+	Name:     ruleid.ReferenceMissing.Name,
 	Severity: finding.Error,
 	Summary:  "An object names a ConfigMap, Secret, key, claim, ServiceAccount, role or other object that nothing provides.",
 	Why: "The apply succeeds, and the pods are refused or wait for ever. It is an error when the cluster is known and pods " +
@@ -26,7 +26,7 @@ var missingRule = &analyzers.Rule{
 }
 
 var selectorRule = &analyzers.Rule{
-	Name:     "selector-unmatched",
+	Name:     ruleid.SelectorUnmatched.Name,
 	Severity: finding.Warning,
 	Summary:  "A Service or a PodDisruptionBudget selects no pods.",
 	Why:      "The server accepts any selector. A Service that matches nothing has no endpoints, and every connection to it fails.",
@@ -38,7 +38,7 @@ var selectorRule = &analyzers.Rule{
 }
 
 var portRule = &analyzers.Rule{
-	Name:     "port-mismatch",
+	Name:     ruleid.PortMismatch.Name,
 	Severity: finding.Warning,
 	Summary:  "A Service targets a port name that its pods lack, or an Ingress or route names a port that its Service lacks.",
 	Why:      "Nothing checks a port across two objects, so the apply succeeds and the traffic goes nowhere.",

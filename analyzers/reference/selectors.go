@@ -12,6 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // selectorOf returns the labels by which an item picks pods, and the field that holds them.
@@ -41,7 +42,7 @@ func reportSelector(step *rehearsal.Step, report func(finding.Finding)) {
 		return
 	}
 	found := finding.Finding{
-		Rule:    selectorRule.Name,
+		Rule:    ruleid.SelectorUnmatched,
 		Message: fmt.Sprintf("%s selects %s, which no pod in sight has, so it leads nowhere", item.ID, labels.Set(selector)),
 		Remedy:  "Make the selector match the labels of a pod template in the same namespace.",
 	}
@@ -101,7 +102,7 @@ func reportTargetPorts(step *rehearsal.Step, selected []*cluster.Item, report fu
 			remedy += " The pods have " + phrase.List(names) + "."
 		}
 		report(phrase.At(service, target, false, finding.Finding{
-			Rule: portRule.Name, Remedy: remedy,
+			Rule: ruleid.PortMismatch, Remedy: remedy,
 			Message: fmt.Sprintf("%s targets a %s port named %q, which its pods do not have, so that port gets no endpoints", service.ID, cluster.Protocol(port), target.Text()),
 			Related: []finding.Related{phrase.Related(workload, workload.Pods.Spec().Get("containers"), "the containers of "+workload.String())},
 		}))
@@ -117,7 +118,7 @@ func reportRoutes(step *rehearsal.Step, report func(finding.Finding)) {
 		number, _ := route.Port.Int()
 		if _, ok := cluster.ServicePort(service, number, route.Port.Text()); !ok {
 			report(phrase.At(step.Item, route.Port, false, finding.Finding{
-				Rule:    portRule.Name,
+				Rule:    ruleid.PortMismatch,
 				Message: fmt.Sprintf("%s routes to port %v, which %s does not have, so those requests fail", step.Item.ID, route.Port.Data(), service.ID),
 				Remedy:  "Name the Service's port, by its port number or its name; the targetPort does not count.",
 				Related: []finding.Related{phrase.Related(service, service.Object.Get("spec", "ports"), "the Service's ports")},

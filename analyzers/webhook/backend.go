@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // mostShown is how many of the objects that a backend fails get a place of their own.
@@ -28,7 +29,7 @@ func isWorthReporting(run *rehearsal.Run, hook *rehearsal.Hook) bool {
 
 func backendFinding(run *rehearsal.Run, hook *rehearsal.Hook) finding.Finding {
 	backend, owner := hook.Backend, hook.Source.Item
-	found := finding.Finding{Rule: rehearsal.RuleWebhookBackend, Cure: finding.CureEdit}
+	found := finding.Finding{Rule: ruleid.WebhookBackend, Cure: finding.CureEdit}
 	if backend.Fault == rehearsal.BadCertificates {
 		found.Message = fmt.Sprintf("the caBundle of %s holds no certificate, so the server accepts the CRD and never serves its kind", hook.Name)
 		found.Remedy = "Take the placeholder out, or have a controller such as cert-manager inject the certificate."

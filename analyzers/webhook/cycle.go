@@ -8,12 +8,13 @@ import (
 	"github.com/slipway-lint/slipway/analyzers/internal/phrase"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/shell"
 )
 
 func cycleFinding(run *rehearsal.Run, cycle *rehearsal.Cycle) finding.Finding {
 	found := finding.Finding{
-		Rule: rehearsal.RuleWebhookCycle, Cure: finding.CureEdit, Cycle: cycle.Links(),
+		Rule: ruleid.WebhookCycle, Cure: finding.CureEdit, Cycle: cycle.Links(),
 		Message: loopText(cycle) + ", so " + outcomeText(run, cycle),
 		Remedy:  breaking(cycle) + "\n" + recovery(cycle.Guards[0].Hook),
 	}

@@ -4,13 +4,13 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/internal/sample"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const needyBackend = sample.Backend + sample.ReadsSettings + sample.Next
 
 var cycleRule = &analyzers.Rule{
-	Name:     rehearsal.RuleWebhookCycle,
+	Name:     ruleid.WebhookCycle.Name,
 	Severity: finding.Error,
 	Summary:  "A fail-closed webhook guards something that its own backend needs to start.",
 	Why: "While the backend is down, the server refuses the very pod, ConfigMap, Secret or Lease that would bring it up, " +
@@ -26,7 +26,7 @@ var cycleRule = &analyzers.Rule{
 }
 
 var backendRule = &analyzers.Rule{
-	Name:     rehearsal.RuleWebhookBackend,
+	Name:     ruleid.WebhookBackend.Name,
 	Severity: finding.Error,
 	Summary:  "A webhook, a conversion webhook or an APIService has no Service, no such port, or no pods behind it.",
 	Why: "The server accepts the registration without trying it. Later it refuses every request that needs the backend, " +

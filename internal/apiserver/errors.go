@@ -11,6 +11,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
@@ -87,7 +88,7 @@ func repeats(found, previous objection) bool {
 func (t *trial) word(found objection) fault {
 	value := t.written(found.path).Data()
 	subject := t.subject(found.path, value)
-	made := fault{rule: RuleInvalidValue, path: found.path, rivals: found.rivals, remedy: "Correct the value."}
+	made := fault{rule: ruleid.InvalidValue, path: found.path, rivals: found.rivals, remedy: "Correct the value."}
 	if bad, _ := badScalar(found.Error); bad != "" && bad == lastKey(found.path) && found.path[len(found.path)-1].InMap {
 		subject, made.onKey = fmt.Sprintf("the key %s of %s", quote(bad), nameOf(parentOf(found.path))), true
 		made.remedy = "Correct the key."
@@ -107,10 +108,10 @@ func (t *trial) word(found objection) fault {
 	case found.Type == field.ErrorTypeTooLong:
 		made.problem, made.remedy = nameOf(found.path)+" is too long"+prefixed(": ", detail), "Shorten it."
 	case found.Type == field.ErrorTypeTypeInvalid && value == nil && t.request.Mode == ServerSide:
-		made.rule, made.problem = RuleWrongType, subject+" is null, which server-side apply keeps and the schema does not allow"
+		made.rule, made.problem = ruleid.WrongType, subject+" is null, which server-side apply keeps and the schema does not allow"
 		made.remedy, made.onKey = "Give it a value, or remove the key.", true
 	case found.Type == field.ErrorTypeTypeInvalid && pattern(`must be of type (string|integer|number|boolean|object|array)`).MatchString(found.Detail):
-		made.rule, made.problem = RuleWrongType, subject+" is of the wrong type: "+detail
+		made.rule, made.problem = ruleid.WrongType, subject+" is of the wrong type: "+detail
 	case isSelectorMismatch(found.Error):
 		made.problem = "the pod template's labels do not match the selector"
 		made.remedy = "Give the template every label that the selector asks for."
@@ -133,7 +134,7 @@ func (t *trial) isLeaf(path manifest.Path) bool {
 
 func (t *trial) wordMissing(made *fault, value any, detail string) {
 	name := nameOf(made.path)
-	made.rule, made.problem, made.remedy = RuleMissingField, name+" is missing", fmt.Sprintf("Add %s.", name)
+	made.rule, made.problem, made.remedy = ruleid.MissingField, name+" is missing", fmt.Sprintf("Add %s.", name)
 	if value != nil {
 		made.problem, made.remedy = name+" is incomplete", "Add what it lacks."
 	}
@@ -209,7 +210,7 @@ func (t *trial) addWarnings(warnings []string) {
 				continue
 			}
 		}
-		found := fault{rule: RuleServerWarning, outcome: harmless, problem: "the server warns: " + warning}
+		found := fault{rule: ruleid.ServerWarning, outcome: harmless, problem: "the server warns: " + warning}
 		if serverPath, text, ok := strings.Cut(warning, ": "); ok && !strings.Contains(serverPath, " ") {
 			found.path, _ = t.resolve(serverPath)
 			found.problem = fmt.Sprintf("the server warns of %s: %s", nameOf(found.path), text)

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -71,7 +72,7 @@ func (t *trial) checkExpression(expression string, path manifest.Path) {
 	for _, library := range slices.Backward(celLibraries) {
 		if t.kind.release < library.since && pattern(library.use).MatchString(code) {
 			t.addUnlessUnresolved(fault{
-				rule: RuleInvalidValue, path: slices.Clone(path),
+				rule: ruleid.InvalidValue, path: slices.Clone(path),
 				problem: fmt.Sprintf("%s uses CEL's %s, which do not compile before Kubernetes %s", nameOf(path), library.name, library.since),
 				remedy:  fmt.Sprintf("Write the expression without them, or target %s or later.", library.since),
 			})
@@ -98,7 +99,7 @@ func (t *trial) checkOverruns() bool {
 		return true
 	}
 	t.add(fault{
-		rule: ruleLimitExceeded, outcome: unjudged, subject: "CEL cost of " + t.kind.gvk.String(),
+		rule: ruleid.LimitExceeded, outcome: unjudged, subject: "CEL cost of " + t.kind.gvk.String(),
 		problem: fmt.Sprintf("%d objects of kind %s ran past the server's limit on CEL cost, so the rest are not judged", maxOverruns, t.kind.gvk.Kind),
 		remedy:  "Make the CRD's rules cheaper, or the objects' lists shorter.",
 	})

@@ -5,19 +5,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
-)
-
-// The rules that a verdict's findings carry.
-const (
-	RuleUnknownField        = "unknown-field"
-	RuleWrongType           = "wrong-type"
-	RuleMissingField        = "missing-field"
-	RuleInvalidValue        = "invalid-value"
-	RuleImmutableField      = "immutable-field"
-	RuleRefusedAfterUpgrade = "refused-after-upgrade"
-	RuleIgnoredField        = "ignored-field"
-	RuleServerWarning       = "server-warning"
-	ruleLimitExceeded       = "limit-exceeded"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // outcome is what a fault does to the apply.
@@ -35,7 +23,7 @@ const (
 
 // fault is a finding that has no place in a file yet, and so holds for any equal object.
 type fault struct {
-	rule    string
+	rule    ruleid.ID
 	outcome outcome
 	path    manifest.Path
 	// onKey points at the field's key, not its value.
@@ -72,7 +60,7 @@ func (f fault) finding(request Request) finding.Finding {
 }
 
 func (f fault) unlessDefaultedBy(webhook string) fault {
-	if webhook != "" && f.rule == RuleMissingField && f.outcome == refused && !f.path.HasPrefix(manifest.NewPath("metadata")) {
+	if webhook != "" && f.rule == ruleid.MissingField && f.outcome == refused && !f.path.HasPrefix(manifest.NewPath("metadata")) {
 		f.outcome, f.problem = doubtful, fmt.Sprintf("%s; the server refuses the object unless webhook %q fills that in", f.problem, webhook)
 	}
 	return f

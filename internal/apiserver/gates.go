@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -148,7 +149,7 @@ func (t *trial) isOfDropped(found objection) bool {
 
 func ignoredField(path manifest.Path, g *gate, release schemas.Version) fault {
 	return fault{
-		rule: RuleIgnoredField, outcome: harmless, path: path, onKey: true,
+		rule: ruleid.IgnoredField, outcome: harmless, path: path, onKey: true,
 		problem: fmt.Sprintf("Kubernetes %s drops %s unless the feature gate %s is on", release, nameOf(path), g.name),
 		remedy:  fmt.Sprintf("Turn the gate on, or target %s or later, where it is on by default.", g.onSince),
 	}

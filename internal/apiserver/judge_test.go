@@ -14,6 +14,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -363,7 +364,7 @@ func TestCostlyKindIsGivenUp(t *testing.T) {
 		Definition: parse(t, definition(`{type: string, x-kubernetes-validations: [{rule: "self.contains(self)"}]}`)),
 	}
 	for i := range maxOverruns + 1 {
-		if found := server.Judge(request).Findings; len(found) != 1 || (found[0].Rule == ruleLimitExceeded) != (i == maxOverruns) {
+		if found := server.Judge(request).Findings; len(found) != 1 || (found[0].Rule == ruleid.LimitExceeded) != (i == maxOverruns) {
 			t.Fatalf("object %d gives %v", i, found)
 		}
 	}

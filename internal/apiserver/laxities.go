@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -141,7 +142,7 @@ func (t *trial) soften(found fault, excuse *laxity) (fault, bool) {
 	case excuse.since == withBetaVersion:
 		return found, false
 	default:
-		found.rule, found.outcome = RuleRefusedAfterUpgrade, doubtful
+		found.rule, found.outcome = ruleid.RefusedAfterUpgrade, doubtful
 		found.problem += fmt.Sprintf("; Kubernetes %s accepts that, but %s and later refuse it", t.kind.release, excuse.since)
 	}
 	return found, true

@@ -102,7 +102,7 @@ func TestRecordedVerdicts(t *testing.T) {
 func messages(verdict *Verdict) []string {
 	var texts []string
 	for _, found := range verdict.Findings {
-		texts = append(texts, string(found.Severity)+" "+found.Rule+" "+found.Field.String()+": "+found.Message)
+		texts = append(texts, string(found.Severity)+" "+found.Rule.Name+" "+found.Field.String()+": "+found.Message)
 	}
 	return texts
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // sending is all beside its content that the verdict on a new CRD depends on.
@@ -53,7 +54,7 @@ func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
 
 // storedFault is a fault in the cache, whose keys hold the build and so version this form.
 type storedFault struct {
-	Rule            string
+	Rule            ruleid.ID
 	Outcome         outcome
 	Path            manifest.Path
 	OnKey           bool

@@ -9,6 +9,7 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -28,7 +29,7 @@ func (t *trial) checkRequest() bool {
 	}
 	if t.kind.gvk.GroupKind() == crdKind && countRules(object.Content) > maxRules {
 		t.add(fault{
-			rule: ruleLimitExceeded, outcome: unjudged, remedy: "Split the CRD, or merge its rules.",
+			rule: ruleid.LimitExceeded, outcome: unjudged, remedy: "Split the CRD, or merge its rules.",
 			problem: fmt.Sprintf("this CRD is past the limit of %d CEL rules, so neither it nor its resources are judged", maxRules),
 		})
 		return false
@@ -44,13 +45,13 @@ func (t *trial) checkName() {
 	case name.Exists() && name.Data() != "":
 	case prefix.Text() != "" && t.request.Mode != Create && !t.request.GeneratesNames:
 		t.add(t.ofApplier(fault{
-			rule: RuleMissingField, path: prefix.Path(), onKey: true,
+			rule: ruleid.MissingField, path: prefix.Path(), onKey: true,
 			problem: "metadata.name is missing, and an apply cannot use generateName",
 			remedy:  "Give the object a name, or send it with kubectl create (--applier create).",
 		}))
 	case !prefix.Exists() && t.kind.gvk.Kind == "LimitRange" && t.request.Mode != Create:
 		// The server would name a LimitRange. For any other kind, its validation misses the name.
-		t.addUnlessUnresolved(fault{rule: RuleMissingField, path: name.Path(), problem: "metadata.name is missing", remedy: "Add metadata.name."})
+		t.addUnlessUnresolved(fault{rule: ruleid.MissingField, path: name.Path(), problem: "metadata.name is missing", remedy: "Add metadata.name."})
 	}
 }
 
@@ -76,7 +77,7 @@ func (t *trial) checkSize() bool {
 	}
 	if size > limit && len(t.request.Object.Unresolved) == 0 {
 		t.add(fault{
-			rule: RuleInvalidValue, remedy: "Split the object, or keep the bulk of its data elsewhere.",
+			rule: ruleid.InvalidValue, remedy: "Split the object, or keep the bulk of its data elsewhere.",
 			problem: fmt.Sprintf("the object is %d bytes of JSON, and %s takes %d at most", size, holder, limit),
 		})
 	}
@@ -92,7 +93,7 @@ func (t *trial) checkLastApplied(size int, annotations map[string]any) {
 	total := own + len(corev1.LastAppliedConfigAnnotation) + size
 	if limit := apivalidation.TotalAnnotationSizeLimitB; total > limit && own <= limit {
 		found := fault{
-			rule: RuleInvalidValue, path: manifest.NewPath("metadata", "annotations"),
+			rule: ruleid.InvalidValue, path: manifest.NewPath("metadata", "annotations"),
 			problem: fmt.Sprintf("client-side apply copies the object into the last-applied annotation, "+
 				"which makes metadata.annotations %d bytes long where %d is the limit", total, limit),
 			remedy: "Apply it server-side (kubectl apply --server-side and --applier server-side; in Argo CD, ServerSideApply=true), or make it smaller.",

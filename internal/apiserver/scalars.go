@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // hugeExponent matches the quantities that Kubernetes' arithmetic would take minutes over.
@@ -61,7 +62,7 @@ func (s *screener) integer(value any, expected *shape) bool {
 func (s *screener) quantity(text string) bool {
 	if strings.ContainsAny(text, "eE") && hugeExponent().MatchString(text) {
 		s.addUnlessUnresolved(fault{
-			rule: ruleLimitExceeded, outcome: unjudged, path: s.here(), remedy: "Write a quantity of a usual size.",
+			rule: ruleid.LimitExceeded, outcome: unjudged, path: s.here(), remedy: "Write a quantity of a usual size.",
 			problem: nameOf(s.at) + " is past the limit of 999 on a quantity's exponent, so it is not judged",
 		})
 		return false
@@ -93,7 +94,7 @@ func (s *screener) bytes(value any, expected *shape) bool {
 }
 
 func (s *screener) malformed(value any, problem, remedy string) bool {
-	s.undecodable(fault{rule: RuleInvalidValue, path: s.here(), problem: s.subject(s.at, value) + " " + problem, remedy: remedy})
+	s.undecodable(fault{rule: ruleid.InvalidValue, path: s.here(), problem: s.subject(s.at, value) + " " + problem, remedy: remedy})
 	return false
 }
 
@@ -105,7 +106,7 @@ func (s *screener) wrongType(value any, expected *shape) bool {
 		}
 		return false
 	}
-	found := fault{rule: RuleWrongType, path: s.here(), remedy: typeRemedy(value, expected.form)}
+	found := fault{rule: ruleid.WrongType, path: s.here(), remedy: typeRemedy(value, expected.form)}
 	actual := describe(value)
 	if isScalar(value) && !s.isSecret(s.at) {
 		actual = "the" + strings.TrimPrefix(actual, "a") + " " + quote(value)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // maxSchemaBytes is well above the OpenAPI document of a cluster with a thousand CRDs.
@@ -116,7 +117,7 @@ func (s *Schemas) loadFile(path string) (bool, error) {
 		}
 	}
 	for _, problem := range file.Problems {
-		if problem.Refused && problem.Rule != "not-an-object" {
+		if problem.Refused && problem.Rule != ruleid.NotAnObject {
 			return false, fmt.Errorf("%s: %s", problem.At, problem.Message)
 		}
 	}

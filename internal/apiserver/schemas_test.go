@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 func folderWith(t *testing.T, name, text string) string {
@@ -37,14 +39,14 @@ func TestEachSortOfSchemaJudgesAlike(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for spec, want := range map[string][]string{
+		for spec, want := range map[string][]ruleid.ID{
 			"{size: 1, port: 80, self: {a: b}}": nil,
-			"{size: 0, teir: a}":                {RuleInvalidValue, RuleUnknownField},
-			"{tier: 1}":                         {RuleMissingField, RuleWrongType},
+			"{size: 0, teir: a}":                {ruleid.InvalidValue, ruleid.UnknownField},
+			"{tier: 1}":                         {ruleid.MissingField, ruleid.WrongType},
 		} {
 			written := parse(t, pool(spec))
 			verdict := New(34, extra).Judge(Request{Object: written})
-			var got []string
+			var got []ruleid.ID
 			for _, found := range verdict.Findings {
 				got = append(got, found.Rule)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // usualDepth is room enough for most paths.
@@ -62,7 +63,7 @@ func (s *screener) value(value any, expected *shape) (any, edit) {
 		}
 		if expected.takesList && s.request.Mode != ServerSide && !slices.ContainsFunc(typed, func(item any) bool { return !isScalar(item) }) {
 			s.addUnlessUnresolved(fault{
-				rule: RuleWrongType, outcome: doubtful, path: s.here(), remedy: typeRemedy(value, stringForm),
+				rule: ruleid.WrongType, outcome: doubtful, path: s.here(), remedy: typeRemedy(value, stringForm),
 				problem: nameOf(s.at) + " must be a string, not a list, though the server's check of its format overlooks that",
 			})
 			return value, kept

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // checkServerFields reports what a saved object has in its metadata, and server-side apply refuses.
@@ -14,7 +15,7 @@ func (t *trial) checkServerFields() {
 	metadata := t.request.Object.Get("metadata")
 	if managers := metadata.Get("managedFields"); len(managers.Items()) > 0 {
 		t.add(fault{
-			rule: RuleInvalidValue, path: managers.Path(),
+			rule: ruleid.InvalidValue, path: managers.Path(),
 			problem: "metadata.managedFields may not be sent in a server-side apply", remedy: "Remove the field.",
 		})
 	}
@@ -23,7 +24,7 @@ func (t *trial) checkServerFields() {
 	}
 	const remedy = "Remove the field: the server sets it."
 	if uid := metadata.Get("uid"); uid.Text() != "" {
-		found := fault{rule: RuleInvalidValue, path: uid.Path(), remedy: remedy, problem: "metadata.uid is that of no object in the cluster"}
+		found := fault{rule: ruleid.InvalidValue, path: uid.Path(), remedy: remedy, problem: "metadata.uid is that of no object in the cluster"}
 		if !t.request.IsNew {
 			found.outcome, found.problem = doubtful, "metadata.uid makes a server-side apply fail unless the cluster holds that very object"
 		}
@@ -31,7 +32,7 @@ func (t *trial) checkServerFields() {
 	}
 	version := metadata.Get("resourceVersion")
 	if _, err := strconv.ParseUint(version.Text(), 10, 64); version.Text() != "" && err != nil {
-		t.addUnlessUnresolved(fault{rule: RuleInvalidValue, path: version.Path(), remedy: remedy, problem: "metadata.resourceVersion is not a number"})
+		t.addUnlessUnresolved(fault{rule: ruleid.InvalidValue, path: version.Path(), remedy: remedy, problem: "metadata.resourceVersion is not a number"})
 	}
 }
 
@@ -42,7 +43,7 @@ func (s *screener) wrapped(value any, expected *shape) (any, bool) {
 		return nil, false
 	}
 	s.add(fault{
-		rule: RuleInvalidValue, outcome: doubtful, path: s.here(), remedy: fmt.Sprintf("Use a number up to %d.", math.MaxInt32),
+		rule: ruleid.InvalidValue, outcome: doubtful, path: s.here(), remedy: fmt.Sprintf("Use a number up to %d.", math.MaxInt32),
 		problem: fmt.Sprintf("%s does not fit in 32 bits, and server-side apply cuts it to %d", s.subject(s.at, value), int32(number)),
 	})
 	return int64(int32(number)), true
@@ -64,7 +65,7 @@ func (s *screener) keylessItems(list []any, expected *shape) {
 				state = " is null"
 			}
 			s.addUnlessUnresolved(fault{
-				rule: RuleMissingField, path: at, remedy: "Fill the item in, or remove it.",
+				rule: ruleid.MissingField, path: at, remedy: "Fill the item in, or remove it.",
 				problem: nameOf(at) + state + ", so server-side apply cannot tell it from the other items",
 			})
 			s.blind = append(s.blind, blindSpot{path: at})
@@ -84,7 +85,7 @@ func (s *screener) repeatedItems(list []any, expected *shape) {
 			first[key] = i
 		case !s.isBlind(s.here().Index(i)) || len(expected.listKeys) > 0 && !s.isBlind(s.here().Index(i).Child(expected.listKeys[0])):
 			s.add(fault{
-				rule: RuleInvalidValue, path: s.here().Index(i), rivals: []manifest.Path{s.here().Index(earlier)},
+				rule: ruleid.InvalidValue, path: s.here().Index(i), rivals: []manifest.Path{s.here().Index(earlier)},
 				problem: fmt.Sprintf("%s repeats %s, which server-side apply needs to be unique", nameOf(s.here().Index(i)), key),
 				remedy:  "Remove one of the two items.",
 			})

@@ -20,6 +20,7 @@ import (
 	"k8s.io/kubernetes/pkg/registry/core/pod"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // templateOf returns the template from which a workload's controller makes pods, and its path.
@@ -95,7 +96,7 @@ func (t *trial) checkRevisionLabel(name string) {
 		return
 	}
 	found := fault{
-		rule: RuleInvalidValue, outcome: barren, path: path,
+		rule: ruleid.InvalidValue, outcome: barren, path: path,
 		problem: fmt.Sprintf("%s has %d characters, which with a revision's hash is too long for its pods' controller-revision-hash label",
 			t.subject(path, name), len(name)),
 		remedy: fmt.Sprintf("Use a name of %d characters at most.", longestSafe),

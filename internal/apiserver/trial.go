@@ -21,6 +21,7 @@ import (
 	podsecurity "k8s.io/pod-security-admission/api"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -76,7 +77,7 @@ func (t *trial) validate(content map[string]any) {
 		// A server answers a panic in its validation with an internal error.
 		if recover() != nil && len(t.blind) == 0 {
 			t.add(fault{
-				rule: RuleInvalidValue, problem: "Kubernetes' validation crashes on this object",
+				rule: ruleid.InvalidValue, problem: "Kubernetes' validation crashes on this object",
 				remedy: "Look for an empty list item, or a field that lacks the one that goes with it.",
 			})
 		}
@@ -111,7 +112,7 @@ func (t *trial) validate(content map[string]any) {
 // the error means only that a field's Go type has changed since the target release.
 func (t *trial) addDecodeError(err error) {
 	if failure, ok := errors.AsType[*decodeError](err); ok && t.kind.gvk.GroupKind() == crdKind {
-		t.undecodable(fault{rule: RuleWrongType, path: failure.path, problem: failure.Error(), remedy: "Write it as JSON Schema defines it."})
+		t.undecodable(fault{rule: ruleid.WrongType, path: failure.path, problem: failure.Error(), remedy: "Write it as JSON Schema defines it."})
 	}
 }
 
@@ -240,7 +241,7 @@ func (t *trial) addUnwritten() {
 		told := slices.ContainsFunc(t.faults, func(f fault) bool { return f.outcome == refused && f.path.HasPrefix(path) })
 		if !told && !t.isBlind(path) {
 			t.add(fault{
-				rule: RuleMissingField, path: path, remedy: fmt.Sprintf("Add %s.", lastKey(path)),
+				rule: ruleid.MissingField, path: path, remedy: fmt.Sprintf("Add %s.", lastKey(path)),
 				problem: fmt.Sprintf("%s is missing, and the schema of Kubernetes %s requires it", nameOf(path), t.kind.release),
 			})
 		}
@@ -252,7 +253,7 @@ func (t *trial) sortedFaults() []fault {
 	if t.isFull() {
 		worst := slices.MinFunc(t.faults, func(a, b fault) int { return cmp.Compare(a.outcome, b.outcome) })
 		return []fault{{
-			rule: ruleLimitExceeded, outcome: min(worst.outcome, unjudged), remedy: "Check that its apiVersion and kind are the ones that were meant.",
+			rule: ruleid.LimitExceeded, outcome: min(worst.outcome, unjudged), remedy: "Check that its apiVersion and kind are the ones that were meant.",
 			problem: fmt.Sprintf("this %s is past the limit of %d faults in one object, so they are not listed", t.kind.gvk.Kind, maxFaults),
 		}}
 	}

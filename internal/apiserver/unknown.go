@@ -7,6 +7,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -17,7 +18,7 @@ func (t *trial) unknownField(parent manifest.Path, key string, mapping map[strin
 	if t.request.Object.IsUnresolved(path) || t.isFull() {
 		return
 	}
-	found := fault{rule: RuleUnknownField, path: path, onKey: true, remedy: "Remove the field."}
+	found := fault{rule: ruleid.UnknownField, path: path, onKey: true, remedy: "Remove the field."}
 	found.problem = fmt.Sprintf("%s has no field %s", t.containerName(parent), quote(key))
 	var meant []manifest.Path
 	if since := t.releaseThatAdds(path); since != 0 {

@@ -15,6 +15,7 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // ratchetingSince is the release from which an update may keep what a CRD's schema no longer allows.
@@ -177,7 +178,7 @@ func (t *trial) addConflicts(errs field.ErrorList, planned *update) {
 
 func (t *trial) conflict(found objection, changes []manifest.Path, old, merged manifest.Value) fault {
 	made := fault{
-		rule: RuleImmutableField, path: found.path,
+		rule: ruleid.ImmutableField, path: found.path,
 		problem: nameOf(found.path) + " does not fit the object in the cluster",
 		remedy:  "Keep the value that the cluster holds, give the object a new name, or delete it before the apply.",
 	}
@@ -267,7 +268,7 @@ func (t *trial) checkPreconditions() {
 			continue
 		}
 		found := fault{
-			rule: RuleImmutableField, path: path, remedy: "Remove the field: the server sets it.",
+			rule: ruleid.ImmutableField, path: path, remedy: "Remove the field: the server sets it.",
 			problem: fmt.Sprintf("%s is not that of the object in the cluster, %s", t.subject(path, sent), quote(held)),
 		}
 		if held == "" {

@@ -34,7 +34,7 @@ func (f fingerprint) key() fingerprint {
 var contentHash = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`-[245-9bcdfghkmt]{10}$`) })
 
 func (b *Baseline) fingerprintOf(f finding.Finding) fingerprint {
-	mark := fingerprint{File: f.At.File, Rule: f.Rule}
+	mark := fingerprint{File: f.At.File, Rule: f.Rule.Name}
 	// Other subjects are free text, which may hold a line number.
 	if settings.Assumable(f.Rule) {
 		mark.Subject = f.Subject

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render/argocd"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
@@ -135,7 +135,7 @@ func (l *loader) noteStrays(strays []*unit, bundles []*Bundle) {
 
 func notIncluded(r *recipe, files []*unit) finding.Finding {
 	note := finding.Finding{
-		Rule: manifest.RuleObjectDropped, Severity: finding.Note, At: files[0].start(),
+		Rule: ruleid.ObjectDropped, Severity: finding.Note, At: files[0].start(),
 		Message: fmt.Sprintf("%s does not include %q, so its objects are neither applied nor checked", r.file, path.Base(files[0].name)),
 		Remedy:  "List it under resources or patches, or delete it.",
 	}

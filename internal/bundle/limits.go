@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -31,7 +31,7 @@ func defaultLimits() limits { return limits{MaxObjects, MaxDeclared, MaxNesting}
 
 func limitExceeded(message string, at source.Position) finding.Finding {
 	return finding.Finding{
-		Rule: manifest.RuleLimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: at,
+		Rule: ruleid.LimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: at,
 		Message: message, Remedy: "Check the tree in parts, with one run for each.",
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/worker"
 )
@@ -255,7 +256,7 @@ func TestLimits(t *testing.T) {
 			found := 0
 			for _, b := range tree.Bundles {
 				for _, f := range b.Findings {
-					if f.Rule == manifest.RuleLimitExceeded && f.At.File == file && strings.Contains(f.Message, words) {
+					if f.Rule == ruleid.LimitExceeded && f.At.File == file && strings.Contains(f.Message, words) {
 						found++
 					}
 				}

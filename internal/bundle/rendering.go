@@ -12,6 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/helm"
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -103,7 +104,7 @@ func (l *loader) readLoose(u *unit) {
 	}
 	if u.err != nil {
 		unreadable := finding.FromProblem(manifest.Unreadable(u.name, u.err))
-		if !meant && unreadable.Rule != manifest.RuleLimitExceeded {
+		if !meant && unreadable.Rule != ruleid.LimitExceeded {
 			// It may be no manifest at all.
 			unreadable.Severity, unreadable.Cure = finding.Warning, ""
 		}

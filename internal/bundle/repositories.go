@@ -11,6 +11,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
@@ -114,7 +115,7 @@ func (r *repositories) notFound(p *place, object *manifest.Object, source declar
 		return skipped(object, source.Field, fmt.Sprintf("its source, %s, is not in this tree", repository))
 	}
 	fault := finding.Finding{
-		Rule: ruleRenderFailed, Severity: finding.Error, Cure: finding.CureEdit,
+		Rule: ruleid.RenderFailed, Severity: finding.Error, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("the path %q is not in the repository, so %s %s applies nothing", strings.TrimPrefix(source.Path, "/"), object.Kind(), object.Name()),
 		Remedy:  "Give the path from the root of the repository, or add what is missing.",
 	}
@@ -124,15 +125,10 @@ func (r *repositories) notFound(p *place, object *manifest.Object, source declar
 	return fault.On(object, source.Field)
 }
 
-const (
-	ruleRenderFailed  = "render-failed"
-	ruleRenderSkipped = "render-skipped"
-)
-
 // skipped notes a bundle that is not rendered. Notes with one reason are merged.
 func skipped(object *manifest.Object, field manifest.Path, reason string) finding.Finding {
 	return finding.Finding{
-		Rule: ruleRenderSkipped, Severity: finding.Note, Subject: reason,
+		Rule: ruleid.RenderSkipped, Severity: finding.Note, Subject: reason,
 		Message: fmt.Sprintf("what %s %s applies is not checked: %s", object.Kind(), object.Name(), reason),
 		Remedy:  "Run slipway on those manifests, or on their rendered output, where they are kept.",
 	}.On(object, field)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 var (
@@ -84,7 +85,7 @@ func isTestInput(name string, isDir bool) bool {
 }
 
 // absences are the rules that say what a bundle needs around it.
-var absences = []string{"namespace-missing", "reference-missing", "unknown-kind", "webhook-backend"}
+var absences = []ruleid.ID{ruleid.NamespaceMissing, ruleid.ReferenceMissing, ruleid.UnknownKind, ruleid.WebhookBackend}
 
 // Temper lowers a finding on a sample, which is applied by hand to a cluster made ready for it.
 // What the server would refuse on any cluster stays an error.

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 func TestTemper(t *testing.T) {
@@ -12,11 +13,11 @@ func TestTemper(t *testing.T) {
 		found    finding.Finding
 		want     finding.Severity
 	}{
-		{false, finding.Finding{Rule: "port-mismatch", Severity: finding.Warning}, finding.Warning},
-		{true, finding.Finding{Rule: "port-mismatch", Severity: finding.Warning}, finding.Note},
-		{true, finding.Finding{Rule: "unknown-field", Severity: finding.Error}, finding.Error},
-		{true, finding.Finding{Rule: "unknown-kind", Severity: finding.Error}, finding.Error},
-		{true, finding.Finding{Rule: "unknown-kind", Severity: finding.Error, Subject: "example.com"}, finding.Warning},
+		{false, finding.Finding{Rule: ruleid.PortMismatch, Severity: finding.Warning}, finding.Warning},
+		{true, finding.Finding{Rule: ruleid.PortMismatch, Severity: finding.Warning}, finding.Note},
+		{true, finding.Finding{Rule: ruleid.UnknownField, Severity: finding.Error}, finding.Error},
+		{true, finding.Finding{Rule: ruleid.UnknownKind, Severity: finding.Error}, finding.Error},
+		{true, finding.Finding{Rule: ruleid.UnknownKind, Severity: finding.Error, Subject: "example.com"}, finding.Warning},
 	} {
 		(&Bundle{IsSample: test.isSample}).Temper(&test.found)
 		if test.found.Severity != test.want {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 var (
@@ -24,7 +25,7 @@ func isTemplate(name string, data []byte, file *manifest.File) bool {
 		return true
 	}
 	broken := firstRefusal(file)
-	if broken == nil || broken.Rule == manifest.RuleLimitExceeded {
+	if broken == nil || broken.Rule == ruleid.LimitExceeded {
 		return false
 	}
 	if !templateAction.Match(data) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
@@ -23,7 +23,7 @@ func (l *loader) excuseRecipe(u *unit) {
 	case isNamed:
 	case u.place.isProject && slices.ContainsFunc(u.Objects, hasTemplatedName):
 		u.Result = render.Result{Inputs: u.Inputs, Findings: []finding.Finding{{
-			Rule: ruleRenderSkipped, Severity: finding.Note, At: u.start(),
+			Rule: ruleid.RenderSkipped, Severity: finding.Note, At: u.start(),
 			Message: "the kustomization is not checked: it builds a template, with {{ }} in the names of its objects",
 			Remedy:  "Run slipway on what is made of it, or name this folder to have it judged as it is.",
 		}}}
@@ -34,7 +34,7 @@ func (l *loader) excuseRecipe(u *unit) {
 
 func emptyChart(u *unit, isNamed bool) finding.Finding {
 	empty := finding.Finding{
-		Rule: ruleRenderSkipped, Severity: finding.Note, At: u.start(),
+		Rule: ruleid.RenderSkipped, Severity: finding.Note, At: u.start(),
 		Message: "the chart renders no objects with these values, so nothing in it is checked",
 		Remedy:  "Give it the values that it is installed with, by --values or --set.",
 	}
@@ -60,7 +60,7 @@ func (l *loader) excuseGeneratedFiles(u *unit) {
 			}
 		}
 		u.Findings[i] = finding.Finding{
-			Rule: ruleRenderSkipped, Severity: finding.Warning, At: f.At,
+			Rule: ruleid.RenderSkipped, Severity: finding.Warning, At: f.At,
 			Message: fmt.Sprintf("%q does not exist; %s is taken to be made before the build, and what depends on it is not checked", path.Base(name), sign),
 			Remedy:  "Make the file before slipway runs, or correct the path.",
 		}
@@ -69,7 +69,7 @@ func (l *loader) excuseGeneratedFiles(u *unit) {
 
 // missingFile returns the input for want of which a build failed.
 func (l *loader) missingFile(u *unit, f finding.Finding) (string, bool) {
-	if f.Rule == manifest.RuleRenderFailed {
+	if f.Rule == ruleid.RenderFailed {
 		for _, name := range u.Inputs {
 			// A missing component is known by the kustomization that it would hold.
 			if slices.Contains(kustomizationFiles, path.Base(name)) {

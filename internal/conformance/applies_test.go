@@ -24,6 +24,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/plan"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -107,7 +108,7 @@ func TestAppliesAreForetold(t *testing.T) {
 		for _, step := range rehearse(t, cluster, applier, g.text()).Runs[0].Steps {
 			accepted := strings.Contains(printed, printedName(step)+"\n")
 			// Under create, a new CRD is a true race, which either outcome bears out.
-			isRace := applier == bundle.Create && step.Outcome == rehearsal.AtRisk && step.Rule == rehearsal.RuleCRDOrder
+			isRace := applier == bundle.Create && step.Outcome == rehearsal.AtRisk && step.Rule == ruleid.CRDOrder
 			if accepted != (step.Outcome == rehearsal.Applied) && !isRace {
 				wrong = append(wrong, fmt.Sprintf("%s: accepted is %t, the plan says %s %s", step.Item.ID, accepted, step.Outcome, step.Rule))
 			}

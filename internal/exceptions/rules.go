@@ -3,6 +3,7 @@ package exceptions
 import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Family documents the rules that Review reports. It has no Run, since they judge the other rules' findings.
@@ -18,7 +19,7 @@ const exampleExcused = exampleObject + `colour: red # slipway:ignore unknown-fie
 `
 
 var invalidRule = &analyzers.Rule{
-	Name: "exception-invalid", Severity: finding.Warning,
+	Name: ruleid.ExceptionInvalid.Name, Severity: finding.Warning,
 	Summary: "An exception that names no rule or gives no reason.",
 	Why:     "Without a reason, nobody can tell later whether the finding is still acceptable. Such an exception has no effect.",
 	Remedy:  "Name the rules, parted by commas, and then say why their findings are acceptable.",
@@ -29,7 +30,7 @@ var invalidRule = &analyzers.Rule{
 }
 
 var unusedRule = &analyzers.Rule{
-	Name: "exception-unused", Severity: finding.Note,
+	Name: ruleid.ExceptionUnused.Name, Severity: finding.Note,
 	Summary: "An exception that matches no finding.",
 	Why:     "An exception that outlives its finding will hide the next fault at that place.",
 	Remedy:  "Remove the exception, or correct its rule or its place.",

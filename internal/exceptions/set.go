@@ -142,11 +142,11 @@ func (s *Set) Excuses(b *bundle.Bundle, f *finding.Finding) bool {
 	excused := false
 	for _, candidates := range [][]*exception{s.inFile[f.At.File], s.onObject[f.Object], s.listed} {
 		for _, e := range candidates {
-			if e.reason == "" || !slices.Contains(e.rules, f.Rule) || !s.covers(e, b, f) {
+			if e.reason == "" || !slices.Contains(e.rules, f.Rule.Name) || !s.covers(e, b, f) {
 				continue
 			}
-			if excused = true; !slices.Contains(e.used, f.Rule) {
-				e.used = append(e.used, f.Rule)
+			if excused = true; !slices.Contains(e.used, f.Rule.Name) {
+				e.used = append(e.used, f.Rule.Name)
 			}
 		}
 	}

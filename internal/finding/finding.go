@@ -3,6 +3,7 @@ package finding
 
 import (
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -43,7 +44,7 @@ const (
 
 // Finding is one fault. Its texts are plain, hold no Secret's values, and are escaped by each format.
 type Finding struct {
-	Rule     string
+	Rule     ruleid.ID
 	Severity Severity
 	// Message says what is wrong and what will happen, on one line.
 	Message string

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/fix/edit"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/source"
 )
@@ -37,14 +38,15 @@ type File struct {
 
 // Remark is something to say of the finding of a rule at a place.
 type Remark struct {
-	At         source.Position
-	Rule, Text string
+	At   source.Position
+	Rule ruleid.ID
+	Text string
 }
 
 // site is what the copies of one finding in several bundles share.
 type site struct {
 	at   source.Position
-	rule string
+	rule ruleid.ID
 }
 
 func siteOf(f finding.Finding) site { return site{f.At, f.Rule} }
@@ -152,7 +154,7 @@ func (m *mender) left(result *session.Result) []Remark {
 	var left []Remark
 	for _, f := range result.Report.Findings {
 		reason, declined := m.declined[siteOf(f)]
-		if !declined && f.Rule == "api-removed" {
+		if !declined && f.Rule == ruleid.APIRemoved {
 			reason, declined = "the target serves no later version of it", true
 		}
 		if declined {

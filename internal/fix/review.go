@@ -9,6 +9,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/fix/edit"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // review compares a tree with what some fixes make of it.
@@ -46,7 +47,8 @@ func (r *review) blame(id identity, reason string) complaint {
 // fault is what an error keeps when lines move and fields change their shape.
 type fault struct {
 	identity
-	rule, subject string
+	rule    ruleid.ID
+	subject string
 }
 
 // faultOf counts an object that the other tree knows by another name towards its bundle.
@@ -98,7 +100,7 @@ func (r *review) harms(after *tree) []complaint {
 }
 
 // objectRules are those by which a server refuses an object whatever else it holds.
-var objectRules = []string{"unknown-field", "wrong-type", "missing-field", "invalid-value"}
+var objectRules = []ruleid.ID{ruleid.UnknownField, ruleid.WrongType, ruleid.MissingField, ruleid.InvalidValue}
 
 // refusals complains of each migrated object that the server would refuse all the same.
 func (r *review) refusals(after *tree, findings []finding.Finding) []complaint {

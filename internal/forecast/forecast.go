@@ -151,7 +151,7 @@ func (h *history) merged() []Failure {
 	var merged []Failure
 	indexes := map[cause]int{}
 	for _, f := range h.failures {
-		key := cause{f.From, f.To, f.Findings[0].At, f.Findings[0].Rule, len(f.Findings)}
+		key := cause{f.From, f.To, f.Findings[0].At, f.Findings[0].Rule.Name, len(f.Findings)}
 		if index, ok := indexes[key]; ok && !slices.Contains(merged[index].Bundles, f.Bundles[0]) {
 			merged[index].Bundles = slices.Concat(merged[index].Bundles, f.Bundles)
 		} else {

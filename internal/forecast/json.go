@@ -86,7 +86,7 @@ func (f Failure) asJSON() jsonFailure {
 		failure.WorksFrom = (f.To + 1).String()
 	}
 	for _, found := range f.Findings {
-		failure.Causes = append(failure.Causes, jsonCause{found.Rule, found.Message, found.Remedy, found.At.File, found.At.Line, found.Field.String()})
+		failure.Causes = append(failure.Causes, jsonCause{found.Rule.Name, found.Message, found.Remedy, found.At.File, found.At.Line, found.Field.String()})
 	}
 	return failure
 }

@@ -80,7 +80,7 @@ func writeCauses(page *bytes.Buffer, findings []finding.Finding) {
 	var causes []string
 	places := map[string][]string{}
 	for _, found := range findings {
-		cause := fmt.Sprintf("    %s [%s]\n", escape.Terminal(found.Message), escape.Terminal(found.Rule))
+		cause := fmt.Sprintf("    %s [%s]\n", escape.Terminal(found.Message), escape.Terminal(found.Rule.Name))
 		for line := range strings.Lines(found.Remedy) {
 			if line = strings.TrimRight(line, "\n"); line != "" {
 				cause += "    " + escape.Terminal(line) + "\n"

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // builder makes the content of one document from its tree.
@@ -196,7 +198,7 @@ func (b *builder) refuseKey(key int32) {
 
 func (b *builder) refuse(i int32, message, remedy string) {
 	if b.alias == 0 && len(b.faults) <= maxProblems {
-		b.faults = append(b.faults, &fault{RuleSyntax, message, remedy, int(b.tree[i].start), int(b.tree[i].end)})
+		b.faults = append(b.faults, &fault{ruleid.YAMLSyntax, message, remedy, int(b.tree[i].start), int(b.tree[i].end)})
 	}
 }
 

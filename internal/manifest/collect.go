@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
@@ -54,7 +55,7 @@ func (c *collector) add(content any, origin Origin, refuse func(Problem)) {
 	}
 	if c.dialect == Kustomize && object.metadata()["name"] == nil && !strings.HasSuffix(object.Kind(), "List") {
 		refuse(Problem{
-			Rule: RuleRenderFailed, At: object.Locate(NewPath("metadata")).Key,
+			Rule: ruleid.RenderFailed, At: object.Locate(NewPath("metadata")).Key,
 			Message: "this object has no metadata.name", Remedy: "Give it a name. kustomize does not take generateName in its place.",
 		})
 	}
@@ -89,7 +90,7 @@ func (c *collector) addList(list *Object) {
 	}
 	if !isList && (checked || list.Content["items"] != nil) {
 		refuse(Problem{
-			Rule: RuleNotAnObject, At: list.Locate(NewPath("items")).Key,
+			Rule: ruleid.NotAnObject, At: list.Locate(NewPath("items")).Key,
 			Message: fmt.Sprintf("this %s is read as a List, but its items are missing or are not a list", quote(list.Kind())),
 			Remedy:  "Write items: [] for an empty List. Any other object must not have a top-level key named items.",
 		})
@@ -98,13 +99,13 @@ func (c *collector) addList(list *Object) {
 	if !strings.HasSuffix(list.Kind(), "List") {
 		c.report(strayItems(list))
 	}
-	first, lostTo := len(c.objects), ""
+	first, lostTo := len(c.objects), ruleid.ID{}
 	for i, item := range items {
 		if !c.countObject(c.document) {
 			break
 		}
 		if !c.addItem(list, item, listed{list.Origin, i}, refuse) {
-			lostTo = RuleNotAnObject
+			lostTo = ruleid.NotAnObject
 		}
 	}
 	if c.dialect == Kubectl {
@@ -123,7 +124,7 @@ func (c *collector) addItem(list *Object, item any, origin listed, refuse func(P
 	}
 	if _, nested := mapping["items"].([]any); nested {
 		c.fail(Problem{
-			Rule: RuleNotAnObject, At: origin.Locate(NewPath("items")).Key,
+			Rule: ruleid.NotAnObject, At: origin.Locate(NewPath("items")).Key,
 			Message: "this List holds another List", Remedy: "Move the inner items into the outer List.",
 		})
 		return false
@@ -137,7 +138,7 @@ func (c *collector) addItem(list *Object, item any, origin listed, refuse func(P
 
 func strayItems(object *Object) Problem {
 	return Problem{
-		Rule: RuleObjectDropped, At: object.Locate(NewPath("items")).Key,
+		Rule: ruleid.ObjectDropped, At: object.Locate(NewPath("items")).Key,
 		Message: fmt.Sprintf("the top-level key items makes kubectl take this %s for a List; the object itself is dropped without a word", quote(object.Kind())),
 		Remedy:  "Remove items, or indent it under the field that it belongs to.",
 	}
@@ -145,7 +146,7 @@ func strayItems(object *Object) Problem {
 
 func notAMapping(content any, origin Origin) Problem {
 	problem := Problem{
-		Rule: RuleNotAnObject, At: origin.Locate(nil).Key,
+		Rule: ruleid.NotAnObject, At: origin.Locate(nil).Key,
 		Message: "this is a single value, not an object with an apiVersion and a kind",
 		Remedy:  "Remove it, or make it a comment with #.",
 	}
@@ -159,7 +160,7 @@ func notAMapping(content any, origin Origin) Problem {
 func untyped(object *Object) Problem {
 	missing := slices.DeleteFunc([]string{"apiVersion", "kind"}, func(field string) bool { return textOf(object.Content, field) != "" })
 	problem := Problem{
-		Rule: RuleNotAnObject, At: object.Locate(NewPath(missing[0])).Key,
+		Rule: ruleid.NotAnObject, At: object.Locate(NewPath(missing[0])).Key,
 		Message: "this document has no " + strings.Join(missing, " and no "),
 		Remedy:  "Add " + strings.Join(missing, " and ") + ". If it is not meant for the cluster, remove it or exclude the file.",
 	}

@@ -21,6 +21,7 @@ import (
 	kubejson "k8s.io/apimachinery/pkg/util/json"
 	kubeyaml "k8s.io/apimachinery/pkg/util/yaml"
 
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -138,23 +139,23 @@ func kubectlDocuments(data []byte) (documents []any, refused bool) {
 func checkFile(t *testing.T, data []byte) {
 	t.Helper()
 	documents, problems := Parse("app.yaml", data, Kubectl)
-	has := func(rule string) bool {
+	has := func(rule ruleid.ID) bool {
 		return slices.ContainsFunc(problems, func(p Problem) bool { return p.Rule == rule })
 	}
 	// Runs of bad bytes are replaced one by one here, to keep the columns.
-	if text, _ := source.Decode(data); has(RuleLimitExceeded) || source.IsBinary(text) || strings.ToValidUTF8(text, "") != text {
+	if text, _ := source.Decode(data); has(ruleid.LimitExceeded) || source.IsBinary(text) || strings.ToValidUTF8(text, "") != text {
 		return
 	}
 	want, refused := kubectlDocuments(data)
 	// kubectl's decoder cannot turn from JSON to YAML within four bytes of the end, which is not imitated.
-	if refused && !has(RuleSyntax) && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) && bytes.Contains(data[max(0, len(bytes.TrimRight(data, " \r\n"))-8):], []byte("}")) {
+	if refused && !has(ruleid.YAMLSyntax) && bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) && bytes.Contains(data[max(0, len(bytes.TrimRight(data, " \r\n"))-8):], []byte("}")) {
 		return
 	}
-	if refused != has(RuleSyntax) || len(documents) < len(want) || !refused && len(documents) > len(want) {
+	if refused != has(ruleid.YAMLSyntax) || len(documents) < len(want) || !refused && len(documents) > len(want) {
 		t.Fatalf("%.2000q: kubectl reads %d documents, refused: %v; got %d and %v", data, len(want), refused, len(documents), problems)
 	}
 	for i := range want {
-		if got := documents[i].Root.Data(); !reflect.DeepEqual(want[i], got) && !has(RuleDuplicateKey) && !bytes.Contains(data, []byte("<<")) {
+		if got := documents[i].Root.Data(); !reflect.DeepEqual(want[i], got) && !has(ruleid.DuplicateKey) && !bytes.Contains(data, []byte("<<")) {
 			t.Fatalf("%.2000q: document %d: %s", data, i, cmp.Diff(want[i], got))
 		}
 	}

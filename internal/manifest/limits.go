@@ -1,6 +1,10 @@
 package manifest
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/slipway-lint/slipway/internal/ruleid"
+)
 
 // The limits on one file. Its size is limited by package source.
 const (
@@ -20,12 +24,13 @@ const (
 
 // fault is a Problem that is not yet placed. Its offsets count from the start of its document.
 type fault struct {
-	rule, message, remedy string
-	start, end            int
+	rule            ruleid.ID
+	message, remedy string
+	start, end      int
 }
 
 func limitFault(at int, remedy, format string, limit int) *fault {
-	return &fault{rule: RuleLimitExceeded, message: fmt.Sprintf(format, limit), remedy: remedy, start: at, end: at}
+	return &fault{rule: ruleid.LimitExceeded, message: fmt.Sprintf(format, limit), remedy: remedy, start: at, end: at}
 }
 
 const splitRemedy = "Split the file, or exclude it."

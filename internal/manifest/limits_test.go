@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -40,7 +41,7 @@ func TestLimits(t *testing.T) {
 			if len(file.Problems) == 0 {
 				t.Fatal("no problem")
 			}
-			if last := file.Problems[len(file.Problems)-1]; last.Rule != RuleLimitExceeded || !last.Refused || !strings.Contains(last.Message, test.mentions) {
+			if last := file.Problems[len(file.Problems)-1]; last.Rule != ruleid.LimitExceeded || !last.Refused || !strings.Contains(last.Message, test.mentions) {
 				t.Errorf("got %+v", last)
 			}
 		})
@@ -74,14 +75,14 @@ func TestManyWarningsHideNoError(t *testing.T) {
 	if len(problems) != maxProblems+2 {
 		t.Fatalf("got %d problems", len(problems))
 	}
-	if cut, last := problems[maxProblems], problems[maxProblems+1]; cut.Rule != RuleLimitExceeded || cut.Refused || last.Rule != RuleSyntax {
+	if cut, last := problems[maxProblems], problems[maxProblems+1]; cut.Rule != ruleid.LimitExceeded || cut.Refused || last.Rule != ruleid.YAMLSyntax {
 		t.Errorf("want a warning that more follow, and then the error; got %+v and %+v", cut, last)
 	}
 }
 
 func TestManyFaultsInOneDocumentAreSaidToBeCut(t *testing.T) {
 	problems := Read("app.yaml", []byte(configMap+"x:\n"+strings.Repeat("  a: b\n", 2*maxProblems)), Kubectl).Problems
-	if len(problems) != maxProblems+1 || problems[maxProblems].Rule != RuleLimitExceeded {
+	if len(problems) != maxProblems+1 || problems[maxProblems].Rule != ruleid.LimitExceeded {
 		t.Errorf("got %d problems", len(problems))
 	}
 }

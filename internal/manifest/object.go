@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Object is one Kubernetes object, as its applier would send it. It does not change once rendered.
@@ -16,8 +18,8 @@ type Object struct {
 	// variables that the cluster fills in. Nothing at or below them is judged.
 	Unresolved []Path
 	// Unreached names the rule of an earlier fault in the file, at which kubectl stops reading it.
-	// Such an object is judged, but never sent. It is empty for every other object.
-	Unreached string
+	// Such an object is judged, but never sent. It is zero for every other object.
+	Unreached ruleid.ID
 }
 
 // Root returns the top of the object, to walk from.

@@ -34,7 +34,7 @@ func utf16(text string, order unicode.Endianness, mark unicode.BOMPolicy) string
 func summary(file *File) string {
 	var parts []string
 	for _, object := range file.Objects {
-		if object.Unreached != "" {
+		if !object.Unreached.IsZero() {
 			parts = append(parts, "("+object.Name()+")")
 		} else {
 			parts = append(parts, object.Name())

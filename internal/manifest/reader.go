@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -28,7 +29,7 @@ type reader struct {
 	// doubtful is true while the document in hand may be half of one.
 	doubtful bool
 	// stoppedBy is the rule of the first fault at which kubectl stops reading the file.
-	stoppedBy string
+	stoppedBy ruleid.ID
 	// unparsed is true once some text did not parse, and overLimit once the file is past a limit.
 	unparsed, overLimit bool
 }
@@ -118,7 +119,7 @@ func (r *reader) decode(w *written, notJSON *fault) any {
 	}
 	b := builder{tree: p.tree, text: w.text(), dialect: r.dialect, budget: &r.budget, fields: make([]string, 0, 16)}
 	content, faults := r.build(w, p, &b)
-	if len(faults) > 0 && faults[0].rule == RuleSyntax && notJSON != nil && looksLikeJSON(w.text()) {
+	if len(faults) > 0 && faults[0].rule == ruleid.YAMLSyntax && notJSON != nil && looksLikeJSON(w.text()) {
 		faults = []*fault{notJSON}
 	}
 	for _, f := range faults {

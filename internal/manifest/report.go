@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 func (r *reader) report(problem Problem) {
@@ -11,12 +13,12 @@ func (r *reader) report(problem Problem) {
 	if problem.Refused {
 		count, kind = &r.errors, "errors"
 	}
-	if problem.Rule != RuleLimitExceeded {
+	if problem.Rule != ruleid.LimitExceeded {
 		if *count++; *count > maxProblems+1 {
 			return
 		} else if *count > maxProblems {
 			problem = Problem{
-				Rule: RuleLimitExceeded, Refused: problem.Refused, At: problem.At, Remedy: "Mend those above, and run again.",
+				Rule: ruleid.LimitExceeded, Refused: problem.Refused, At: problem.At, Remedy: "Mend those above, and run again.",
 				Message: fmt.Sprintf("the file's text is past the limit of %d %s, so those from here on are not listed", maxProblems, kind),
 			}
 		}
@@ -26,13 +28,13 @@ func (r *reader) report(problem Problem) {
 
 // stop reports a problem after which the applier reads no more of the file.
 func (r *reader) stop(problem Problem) {
-	if r.stoppedBy == "" {
+	if r.stoppedBy.IsZero() {
 		r.stoppedBy = problem.Rule
 	}
 	problem.Refused = true
-	r.unparsed = r.unparsed || problem.Rule == RuleSyntax
+	r.unparsed = r.unparsed || problem.Rule == ruleid.YAMLSyntax
 	switch {
-	case problem.Rule == RuleLimitExceeded:
+	case problem.Rule == ruleid.LimitExceeded:
 		r.overLimit = true
 		problem.Message += "; the rest of the file is not checked"
 	case r.doubtful:
@@ -53,7 +55,7 @@ func (r *reader) refuse(w *written, f *fault) {
 
 func (r *reader) refuseBinary() {
 	problem := Problem{
-		Rule: RuleSyntax, At: r.file.Position(0, 0),
+		Rule: ruleid.YAMLSyntax, At: r.file.Position(0, 0),
 		Message: "this is a binary file, not YAML or JSON", Remedy: "Remove it, rename it, or exclude it.",
 	}
 	if start := r.file.String(); len(start) >= 8 && strings.Count(start[:8], "\x00") == 4 && !strings.Contains(start[:8], "\x00\x00") {
@@ -70,7 +72,7 @@ func (r *reader) reportDuplicates(w *written, b *builder) {
 	firstAtTop := slices.IndexFunc(b.duplicates, atTop(""))
 	for i, d := range b.duplicates {
 		problem := Problem{
-			Rule: RuleDuplicateKey, At: w.positionOf(b.tree[d.second]),
+			Rule: ruleid.DuplicateKey, At: w.positionOf(b.tree[d.second]),
 			Other: w.positionOf(b.tree[d.first]), OtherMessage: "it is also given here",
 			Message: fmt.Sprintf("the key %s is given twice", quote(d.name)), Remedy: "Remove one of the two, or join their values.",
 		}
@@ -100,7 +102,7 @@ func (r *reader) reportUnread(w *written, t tree) {
 		return
 	}
 	problem := Problem{
-		Rule: RuleObjectDropped, At: w.position(at, len(text)),
+		Rule: ruleid.ObjectDropped, At: w.position(at, len(text)),
 		Message: "the document ends above this line and no --- follows; what stands here is dropped without a word",
 		Remedy:  "Put a line with --- before it. If it belongs to the object above, indent it as that object's other keys.",
 	}

@@ -7,6 +7,8 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const separator = "---"
@@ -78,7 +80,7 @@ func splitYAML(text string, next piece, dialect Dialect, yield func(piece) bool)
 }
 
 func brokenSeparator(rest string, length int) *fault {
-	f := &fault{rule: RuleSyntax, end: length,
+	f := &fault{rule: ruleid.YAMLSyntax, end: length,
 		message: "invalid document separator: only a comment may follow --- on its line",
 		remedy:  "Move the rest to a line of its own. If the dashes are part of a text, indent them."}
 	if strings.Trim(rest, "-") == "" {
@@ -130,7 +132,7 @@ func splitJSON(text string, yield func(piece) bool) {
 
 // jsonFault says why text does not begin with a JSON value.
 func jsonFault(text string) *fault {
-	f := &fault{rule: RuleSyntax, message: "the JSON ends before its last bracket or quote is closed", remedy: "Correct the JSON."}
+	f := &fault{rule: ruleid.YAMLSyntax, message: "the JSON ends before its last bracket or quote is closed", remedy: "Correct the JSON."}
 	f.start = max(0, len(strings.TrimRightFunc(text, unicode.IsSpace))-1)
 	var syntax *json.SyntaxError
 	if errors.As(json.NewDecoder(strings.NewReader(text)).Decode(&anyJSON{}), &syntax) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -59,7 +61,7 @@ func syntaxFault(text string, verdict, gaveUp, began error, stuckAt int) *fault 
 	case c.has("exceeded max depth"):
 		return tooDeep(stuckAt)
 	case c.has("excessive aliasing"):
-		return &fault{RuleLimitExceeded, "aliases make up more of this document than the YAML reader's alias expansion limit allows", aliasRemedy, stuckAt, stuckAt}
+		return &fault{ruleid.LimitExceeded, "aliases make up more of this document than the YAML reader's alias expansion limit allows", aliasRemedy, stuckAt, stuckAt}
 	case c.has("control characters") || c.has("UTF-8") || c.has("Unicode character") && !c.has("escape"):
 		return characterFault(text)
 	case strings.HasPrefix(c.text, "unknown anchor"):
@@ -72,7 +74,7 @@ func syntaxFault(text string, verdict, gaveUp, began error, stuckAt int) *fault 
 	if better != nil && newComplaint(better).text == c.text {
 		c = newComplaint(better)
 	}
-	f := &fault{rule: RuleSyntax}
+	f := &fault{rule: ruleid.YAMLSyntax}
 	f.start, f.end = lineSpan(text, c.line)
 	if !strings.Contains(verdict.Error(), "line ") && stuckAt > f.end {
 		f.start, f.end = stuckAt, stuckAt
@@ -145,7 +147,7 @@ func explain(c complaint, line string) (message, remedy string) {
 }
 
 func characterFault(text string) *fault {
-	f := &fault{rule: RuleSyntax, message: "the text holds a character that YAML forbids", remedy: "Remove it."}
+	f := &fault{rule: ruleid.YAMLSyntax, message: "the text holds a character that YAML forbids", remedy: "Remove it."}
 	for offset := 0; offset < len(text); {
 		char, size := utf8.DecodeRuneInString(text[offset:])
 		if !isForbidden(char, size) {
@@ -167,7 +169,7 @@ func aliasFault(text string, c complaint) *fault {
 	_, name, _ := strings.Cut(strings.TrimSuffix(c.text, "' referenced"), "'")
 	start := max(0, strings.Index(text, "*"+name))
 	return &fault{
-		rule: RuleSyntax, start: start, end: start + 1 + len(name),
+		rule: ruleid.YAMLSyntax, start: start, end: start + 1 + len(name),
 		message: "this alias names no anchor that comes before it in the same document",
 		remedy:  "Define the anchor in this document, or put the value in quotes if the * is text.",
 	}

@@ -48,7 +48,7 @@ func writeJSON(w io.Writer, rehearsed *rehearsal.Rehearsal) error {
 			at := step.Object.Locate(nil).Key
 			steps[i] = jsonStep{
 				Object: jsonObject{step.Object.APIVersion(), step.Item.Kind, step.Namespace, step.Item.Name},
-				File:   at.File, Line: at.Line, Phase: step.Phase.Name, Outcome: step.Outcome, Rule: step.Rule,
+				File:   at.File, Line: at.Line, Phase: step.Phase.Name, Outcome: step.Outcome, Rule: step.Rule.Name,
 			}
 		}
 		plan.Bundles = append(plan.Bundles, jsonBundle{run.Bundle.Name, run.Bundle.Applier, run.Target.Version.String(), run.Bundle.Incomplete, steps})

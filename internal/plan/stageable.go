@@ -13,6 +13,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Refusal says why no stages can make the input apply.
@@ -62,7 +63,7 @@ func asOneRun(ctx context.Context, rehearsed *rehearsal.Rehearsal) (*rehearsal.R
 func checkRendered(run *rehearsal.Run) error {
 	refusal := &Refusal{Reason: run.Bundle.Name + " cannot be rendered in whole"}
 	for _, found := range run.Bundle.Findings {
-		if found.Severity == finding.Error || found.Rule == "render-skipped" {
+		if found.Severity == finding.Error || found.Rule == ruleid.RenderSkipped {
 			refusal.Details = append(refusal.Details, fmt.Sprintf("%s: %s", found.At, found.Message))
 		}
 	}
@@ -118,7 +119,7 @@ func checkFailsOnOrderAlone(run *rehearsal.Run) error {
 	}
 	refusal := &Refusal{Reason: "these objects fail in any order; `slipway lint` says why"}
 	for _, step := range run.Steps {
-		if rule := step.LastingFault(); rule != "" {
+		if rule := step.LastingFault(); !rule.IsZero() {
 			refusal.Details = append(refusal.Details, fmt.Sprintf("%s: %s [%s]", step.Object.Locate(nil).Key, step.Item.ID, rule))
 		}
 	}

@@ -48,7 +48,7 @@ func writeSteps(out *bufio.Writer, run *rehearsal.Run) {
 	}
 	row("#", "PHASE", "OUTCOME", "OBJECT", "RULE", "SOURCE")
 	for i, step := range run.Steps {
-		row(fmt.Sprint(i+1), step.Phase.Name, string(step.Outcome), step.Item.String(), step.Rule, step.Object.Locate(nil).Key.String())
+		row(fmt.Sprint(i+1), step.Phase.Name, string(step.Outcome), step.Item.String(), step.Rule.Name, step.Object.Locate(nil).Key.String())
 	}
 	_ = table.Flush()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/settings"
 )
 
@@ -40,7 +41,7 @@ warn contains "still judged" if input.data
 			result, err := lintApp(t, settings.Scope{}, within)
 			must(t, err)
 			found := result.Report.Findings
-			if len(found) != 2 || found[0].Message != "still judged" || found[1].Rule != "limit-exceeded" ||
+			if len(found) != 2 || found[0].Message != "still judged" || found[1].Rule != ruleid.LimitExceeded ||
 				found[1].At.String() != "policy/runaway.rego:1" || !strings.Contains(found[1].Message, limit) {
 				t.Errorf("got %v", found)
 			}

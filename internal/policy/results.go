@@ -12,6 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // longestMessage is in bytes. A policy that prints a whole object is cut there.
@@ -81,7 +82,7 @@ func (r *rule) read(result manifest.Value, in *input, hide func(string) string) 
 }
 
 func (r *rule) describe(result manifest.Value) finding.Finding {
-	f := finding.Finding{Rule: r.Name, Severity: r.Severity}
+	f := finding.Finding{Rule: ruleid.ID{Name: r.Name}, Severity: r.Severity}
 	if !r.isConftest() {
 		f.Remedy = result.Get("remedy").Text()
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Obstacle is why a backend does not answer.
@@ -120,6 +121,6 @@ func (s *Step) call(hook *Hook) (Call, bool) {
 
 func (s *Step) addCall(call Call) {
 	s.Calls, call.Hook.Hits = append(s.Calls, call), append(call.Hook.Hits, s)
-	rule := map[Obstacle]string{Broken: RuleWebhookBackend, Deadlock: RuleWebhookCycle}[call.Obstacle]
-	s.hinder(cmp.Or(rule, RuleWebhookOrder), call.Certain)
+	rule := map[Obstacle]ruleid.ID{Broken: ruleid.WebhookBackend, Deadlock: ruleid.WebhookCycle}[call.Obstacle]
+	s.hinder(cmp.Or(rule, ruleid.WebhookOrder), call.Certain)
 }

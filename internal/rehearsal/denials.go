@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Force is how sure a denial is to take effect.
@@ -27,7 +28,7 @@ const OfPods = "the pods"
 
 // Denial is a refusal by the server's own admission.
 type Denial struct {
-	Rule  string
+	Rule  ruleid.ID
 	Force Force
 	// Of is what is refused, and empty for the step's object itself.
 	Of string
@@ -126,7 +127,7 @@ func (s *Step) securityDenials(view *namespaceView) []Denial {
 		}
 		if reason := level.Violations(pod); reason != "" {
 			denial := Denial{
-				Rule: RulePodSecurity, Force: []Force{Refuses, Advises}[i], Of: s.podSubject(), Reason: reason,
+				Rule: ruleid.PodSecurity, Force: []Force{Refuses, Advises}[i], Of: s.podSubject(), Reason: reason,
 				By:   fmt.Sprintf("the Pod Security level %q of namespace %s", level.Level, s.Namespace),
 				Item: view.item, Field: view.item.Object.Get("metadata", "labels").Key(level.Label),
 			}

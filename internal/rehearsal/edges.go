@@ -6,6 +6,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Precondition is another step of the run that must come first.
@@ -99,8 +100,8 @@ func (b *Backend) Steps() []*Step {
 }
 
 // LastingFault returns the rule by which a step is refused in any order, or nothing.
-func (s *Step) LastingFault() string {
-	if s.Verdict.Refused || s.unservedRule() != "" || s.Conflict != nil {
+func (s *Step) LastingFault() ruleid.ID {
+	if s.Verdict.Refused || !s.unservedRule().IsZero() || s.Conflict != nil {
 		return s.Rule
 	}
 	for _, gap := range s.Gaps {
@@ -110,7 +111,7 @@ func (s *Step) LastingFault() string {
 	}
 	for _, call := range s.Calls {
 		if call.Obstacle == Broken && call.Certain {
-			return RuleWebhookBackend
+			return ruleid.WebhookBackend
 		}
 	}
 	for _, denial := range s.Denials {
@@ -118,5 +119,5 @@ func (s *Step) LastingFault() string {
 			return denial.Rule
 		}
 	}
-	return ""
+	return ruleid.ID{}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // exclusive names something that only one object of a cluster can have.
@@ -72,7 +73,7 @@ func (s *Step) checkExclusives() {
 		switch holder := holders[wanted.exclusive]; {
 		case holder != nil && holder.ID != s.Item.ID:
 			denial := Denial{
-				Rule: RuleAlreadyExists, Force: Refuses, By: "the server", At: wanted.field,
+				Rule: ruleid.AlreadyExists, Force: Refuses, By: "the server", At: wanted.field,
 				Reason: fmt.Sprintf("%s is taken by %s", wanted.exclusive, holder.ID), Item: holder, Field: holder.Object.Get("metadata", "name"),
 			}
 			if s.Run.Bundle.ApplierGuessed {
@@ -99,7 +100,7 @@ func (s *Step) resizeDenials() []Denial {
 		return nil
 	}
 	return []Denial{{
-		Rule: RuleImmutableField, Force: Refuses, By: "the server", At: s.Object.Get("spec", "resources", "requests").Key("storage"),
+		Rule: ruleid.ImmutableField, Force: Refuses, By: "the server", At: s.Object.Get("spec", "resources", "requests").Key("storage"),
 		Reason: class.String() + " does not let a claim grow", Item: class, Field: class.Object.Get("allowVolumeExpansion"),
 	}}
 }

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Gap is a need that is not met in time.
@@ -10,7 +11,7 @@ type Gap struct {
 	cluster.Need
 	Answer
 	// Rule is the one that reports it.
-	Rule string
+	Rule ruleid.ID
 	// Certain is true when nothing out of sight can meet it.
 	Certain bool
 	// Maker is what may yet make a missing object.
@@ -51,7 +52,7 @@ func (s *Step) note(gap Gap) {
 	}
 }
 
-func ruleFor(answer Answer, missing, late string) string {
+func ruleFor(answer Answer, missing, late ruleid.ID) ruleid.ID {
 	if answer.State == Missing {
 		return missing
 	}
@@ -85,7 +86,7 @@ func (s *Step) checkKind() {
 	}
 	// To skip Argo CD's dry run is to say that something installs the kind during the sync.
 	gap.Elsewhere = gap.Elsewhere || s.sending.unchecked && r.Bundle.Applier == bundle.ArgoCD
-	gap.Rule = ruleFor(gap.Answer, RuleUnknownKind, RuleCRDOrder)
+	gap.Rule = ruleFor(gap.Answer, ruleid.UnknownKind, ruleid.CRDOrder)
 	s.failsEarly = gap.State == Missing || gap.State == Late
 	s.note(gap)
 }
@@ -96,11 +97,11 @@ func (s *Step) checkNamespace() {
 		return
 	}
 	if s.NamespaceContradicted() {
-		s.hinder(RuleInvalidValue, true)
+		s.hinder(ruleid.InvalidValue, true)
 		return
 	}
 	if s.LacksNamespace() {
-		s.hinder(RuleNamespaceMissing, false)
+		s.hinder(ruleid.NamespaceMissing, false)
 	}
 	gap := Gap{Need: cluster.Need{ID: cluster.NamespaceID(s.Namespace), Field: field, Relation: "goes into", Effect: cluster.RefusesObject}}
 	gap.Answer = s.Run.find(s.checkedAt, gap.ID, nil)
@@ -109,7 +110,7 @@ func (s *Step) checkNamespace() {
 	} else if gap.State == Missing && s.Run.site.inhabited[s.Namespace] {
 		return
 	}
-	gap.Rule = ruleFor(gap.Answer, RuleNamespaceMissing, RuleNamespaceOrder)
+	gap.Rule = ruleFor(gap.Answer, ruleid.NamespaceMissing, ruleid.NamespaceOrder)
 	// A kind that nothing defines may have no namespace at all.
 	gap.Elsewhere = gap.Elsewhere || s.scopeUnknown()
 	s.note(gap)

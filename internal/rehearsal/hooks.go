@@ -69,7 +69,7 @@ func (r *Run) gates(kinds ...string) []Source {
 
 // isAccepted reports whether the step's object is sent, and passes the server's own checks.
 func (s *Step) isAccepted() bool {
-	return !s.Idle && s.unservedRule() == "" && (s.Verdict == nil || !s.Verdict.Refused)
+	return !s.Idle && s.unservedRule().IsZero() && (s.Verdict == nil || !s.Verdict.Refused)
 }
 
 func (r *Run) gatherHooks() {

@@ -7,6 +7,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 func (s *Step) checkNeeds(ctx context.Context) {
@@ -24,7 +25,7 @@ func (s *Step) checkNeeds(ctx context.Context) {
 		if need.Key != "" {
 			s.checkKey(gap)
 		} else if gap.State == Missing || s.minds(gap) {
-			gap.Rule = ruleFor(gap.Answer, RuleReferenceMissing, RuleDependencyOrder)
+			gap.Rule = ruleFor(gap.Answer, ruleid.ReferenceMissing, ruleid.DependencyOrder)
 			s.note(gap)
 		}
 	}
@@ -42,7 +43,7 @@ func (s *Step) checkKey(found Gap) {
 	if answer.State == Missing {
 		// What a controller makes is only inferred.
 		answer.Elsewhere, answer.Source = found.Source.Made != nil, found.Source
-		s.note(Gap{Need: found.Need, Answer: answer, Rule: RuleReferenceMissing, Holder: found.Source.Item})
+		s.note(Gap{Need: found.Need, Answer: answer, Rule: ruleid.ReferenceMissing, Holder: found.Source.Item})
 	}
 }
 
@@ -63,9 +64,9 @@ func (s *Step) checkBinding() {
 			class != nil && class.Object.Get("volumeBindingMode").Text() == "WaitForFirstConsumer" {
 			claim.note(Gap{
 				Need:   cluster.Need{ID: s.Item.ID, Field: spec.Get("storageClassName"), Relation: "binds only to the pods of", Effect: cluster.StallsPods},
-				Answer: Answer{State: Late, Source: s.Run.sourceOf(cluster.Supply{Item: s.Item})}, Rule: RuleDependencyOrder,
+				Answer: Answer{State: Late, Source: s.Run.sourceOf(cluster.Supply{Item: s.Item})}, Rule: ruleid.DependencyOrder,
 			})
-			claim.stall.raise(RuleDependencyOrder, s.Run.Target.Known)
+			claim.stall.raise(ruleid.DependencyOrder, s.Run.Target.Known)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Conflict is an object that exists already, under an applier that will not update it.
@@ -22,13 +23,13 @@ func (s *Step) checkOwnership() {
 		answer := r.find(s.Index, s.Item.ID, func(source Source) bool { return source.Made == nil })
 		switch {
 		case answer.State == Met && answer.Source.Timing == Own:
-			s.hinder("duplicate-object", true)
+			s.hinder(ruleid.DuplicateObject, true)
 		case answer.State == Met || cluster.IsBuiltIn(s.Item.ID):
 			s.Conflict = &Conflict{With: answer.Source.Item, Certain: true}
 		}
 	}
 	if s.Conflict != nil {
-		s.hinder(RuleAlreadyExists, s.Conflict.Certain)
+		s.hinder(ruleid.AlreadyExists, s.Conflict.Certain)
 	}
 }
 

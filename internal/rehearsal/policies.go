@@ -12,6 +12,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // boundPolicy is a ValidatingAdmissionPolicy under one binding, during one run.
@@ -102,7 +103,7 @@ func (s *Step) policyDenials(ctx context.Context, request *admission.Request) []
 func (s *Step) evaluate(ctx context.Context, bound *boundPolicy, request *admission.Request) Denial {
 	policy := bound.policy.Item
 	denial := Denial{
-		Rule: RuleAdmissionPolicy, Item: policy, Field: policy.Object.Get("spec", "validations"),
+		Rule: ruleid.AdmissionPolicy, Item: policy, Field: policy.Object.Get("spec", "validations"),
 		By: fmt.Sprintf("ValidatingAdmissionPolicy %s, under binding %s,", policy.Name, bound.binding.Item.Name),
 	}
 	if bound.Denies {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/apiserver/plugins"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // mostCharges bounds the work for a workload with an absurd number of replicas.
@@ -104,7 +105,7 @@ func chargesOf(item, existing *cluster.Item) []charge {
 // denialBy returns the denial of a charge by a LimitRange or ResourceQuota, unless that comes too late to see it.
 func (s *Step) denialBy(source Source, created charge, reason string) []Denial {
 	denial := Denial{
-		Rule: RuleQuota, Force: Refuses, Of: created.of, Reason: reason,
+		Rule: ruleid.Quota, Force: Refuses, Of: created.of, Reason: reason,
 		By: source.Item.String(), Item: source.Item, Field: source.Item.Object.Get("spec"),
 	}
 	if there, _ := source.standing(s); !there {

@@ -8,6 +8,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/apiserver/plugins"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Run is the apply of one bundle.
@@ -115,14 +116,14 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 		step.checkNamespace()
 		step.checkNeeds(ctx)
 		if step.Idle {
-			step.Outcome, step.Rule = NotSent, ""
+			step.Outcome, step.Rule = NotSent, ruleid.ID{}
 			continue
 		}
 		step.checkOwnership()
 		step.checkExclusives()
 		step.callHooks(ctx)
 		step.admit(ctx)
-		if step.Object.Unreached != "" {
+		if !step.Object.Unreached.IsZero() {
 			step.Outcome, step.Rule = NotSent, step.Object.Unreached
 		}
 	}

@@ -1,6 +1,9 @@
 package rehearsal
 
-import "github.com/slipway-lint/slipway/internal/bundle"
+import (
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/ruleid"
+)
 
 // halt is a failure, and the steps that it keeps the applier from sending.
 type halt struct {
@@ -42,7 +45,7 @@ func (r *Run) halts() []*halt {
 	for _, step := range r.Steps {
 		failure := step.failure()
 		switch {
-		case failure.rule == "":
+		case failure.rule.IsZero():
 		case step.failsEarly && r.applier.checksFirst && !step.sending.unchecked:
 			early = append(early, &halt{failure, step, func(s *Step) bool { return !s.failsEarly && !s.sending.skipsExisting }})
 		default:
@@ -53,11 +56,11 @@ func (r *Run) halts() []*halt {
 }
 
 // Failure returns the rule that names why a step stops its applier.
-func (s *Step) Failure() string { return s.failure().rule }
+func (s *Step) Failure() ruleid.ID { return s.failure().rule }
 
 func (s *Step) failure() setback {
 	failure := s.stall
-	if s.Outcome != Applied && s.Rule != "" {
+	if s.Outcome != Applied && !s.Rule.IsZero() {
 		failure.raise(s.Rule, s.Outcome != AtRisk)
 	}
 	return failure

@@ -7,6 +7,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -21,25 +22,6 @@ const (
 	NotSent Outcome = "not-sent"
 )
 
-// The rules that name why a step fails.
-const (
-	RuleAdmissionPolicy  = "admission-policy"
-	RuleAlreadyExists    = "already-exists"
-	RuleCRDOrder         = "crd-order"
-	RuleDependencyOrder  = "dependency-order"
-	RuleImmutableField   = "immutable-field"
-	RuleInvalidValue     = "invalid-value"
-	RuleNamespaceMissing = "namespace-missing"
-	RuleNamespaceOrder   = "namespace-order"
-	RulePodSecurity      = "pod-security"
-	RuleQuota            = "quota"
-	RuleReferenceMissing = "reference-missing"
-	RuleUnknownKind      = "unknown-kind"
-	RuleWebhookBackend   = "webhook-backend"
-	RuleWebhookCycle     = "webhook-cycle"
-	RuleWebhookOrder     = "webhook-order"
-)
-
 // Step is one object's turn in an apply.
 type Step struct {
 	Object *manifest.Object
@@ -50,7 +32,7 @@ type Step struct {
 	Verdict    *apiserver.Verdict
 	Outcome    Outcome
 	// Rule names the cause of an outcome other than Applied.
-	Rule string
+	Rule ruleid.ID
 
 	Item  *cluster.Item
 	Run   *Run
@@ -91,18 +73,18 @@ type Phase struct {
 }
 
 type setback struct {
-	rule    string
+	rule    ruleid.ID
 	certain bool
 }
 
-func (s *setback) raise(rule string, certain bool) {
-	if s.rule == "" || certain && !s.certain {
+func (s *setback) raise(rule ruleid.ID, certain bool) {
+	if s.rule.IsZero() || certain && !s.certain {
 		*s = setback{rule, certain}
 	}
 }
 
 // hinder keeps the first of the most certain causes.
-func (s *Step) hinder(rule string, certain bool) {
+func (s *Step) hinder(rule ruleid.ID, certain bool) {
 	switch {
 	case certain && s.Outcome != Refused:
 		s.Outcome, s.Rule = Refused, rule
@@ -171,20 +153,20 @@ func (s *Step) tryRivalDefinitions(request apiserver.Request) {
 }
 
 func (s *Step) checkVerdict(ctx context.Context) {
-	if rule := s.unservedRule(); rule != "" {
+	if rule := s.unservedRule(); !rule.IsZero() {
 		s.hinder(rule, true)
 		s.failsEarly = true
 	}
 	if s.Verdict.Refused && s.Item.Custom {
 		if s.defaulter = s.findDefaulter(ctx); s.defaulter != "" {
 			s.judge()
-			s.hinder(apiserver.RuleMissingField, false)
+			s.hinder(ruleid.MissingField, false)
 		}
 	}
 	if !s.Verdict.Refused {
 		return
 	}
-	rule := RuleInvalidValue
+	rule := ruleid.InvalidValue
 	for _, found := range s.Verdict.Findings {
 		if found.Severity == finding.Error {
 			rule = found.Rule
@@ -195,19 +177,19 @@ func (s *Step) checkVerdict(ctx context.Context) {
 }
 
 // unservedRule returns the rule by which the target itself has no such kind, or nothing.
-func (s *Step) unservedRule() string {
+func (s *Step) unservedRule() ruleid.ID {
 	gvk := s.Object.GVK()
 	switch standing := schemas.For(s.Run.Target.Version).Standing(gvk); {
 	case standing == schemas.Served || standing == schemas.Deprecated || s.IsProvided():
-		return ""
+		return ruleid.ID{}
 	case standing == schemas.Removed:
-		return "api-removed"
+		return ruleid.APIRemoved
 	case standing != schemas.Unknown:
-		return "api-unavailable"
+		return ruleid.APIUnavailable
 	case schemas.CouldBeCustom(gvk):
-		return ""
+		return ruleid.ID{}
 	}
-	return RuleUnknownKind
+	return ruleid.UnknownKind
 }
 
 // IsProvided reports whether the input speaks for a kind that the target does not serve by

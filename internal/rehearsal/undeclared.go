@@ -7,13 +7,15 @@ import (
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // Undeclared is a need that another Flux bundle meets, with no dependsOn between the two.
 type Undeclared struct {
 	User, Provider *Step
 	// What describes the thing needed, and Rule is the one for a need of that sort.
-	What, Rule string
+	What string
+	Rule ruleid.ID
 	// Unawaited is true when the dependsOn is there, but the provider counts as ready before its pods are.
 	Unawaited bool
 }
@@ -70,7 +72,7 @@ func (r *Run) firstGuardedBy(ctx context.Context, other *Run) (Undeclared, bool)
 			for _, step := range r.Steps {
 				if webhook.FailsClosed && !step.Idle && webhook.Names(step.Item.Resource.GroupResource()) &&
 					webhook.Takes(ctx, r.creation(step.Item, step)) != admission.No {
-					return Undeclared{step, registration, `webhook "` + webhook.Name + `"`, RuleWebhookOrder, r.Follows(other)}, true
+					return Undeclared{step, registration, `webhook "` + webhook.Name + `"`, ruleid.WebhookOrder, r.Follows(other)}, true
 				}
 			}
 		}

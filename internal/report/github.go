@@ -26,9 +26,9 @@ func writeGitHub(w *bufio.Writer, report *Report, _ Options) error {
 		if f.At.File != "" {
 			fmt.Fprintf(w, "file=%s,%s", property.Replace(escape.Terminal(paths.of(f.At.File))), githubRegion(f))
 		}
-		lines := slices.Insert(report.explanation(f), 1, fmt.Sprintf("at: %s [%s]", placeWithColumn(f.At), f.Rule))
+		lines := slices.Insert(report.explanation(f), 1, fmt.Sprintf("at: %s [%s]", placeWithColumn(f.At), f.Rule.Name))
 		message := shorten(joinEscaped(lines), maxAnnotationLength)
-		fmt.Fprintf(w, "title=%s::%s\n", property.Replace(escape.Terminal("slipway "+f.Rule)), data.Replace(message))
+		fmt.Fprintf(w, "title=%s::%s\n", property.Replace(escape.Terminal("slipway "+f.Rule.Name)), data.Replace(message))
 	}
 	fmt.Fprintln(w, joinEscaped(report.summaryLines()))
 	return nil

@@ -83,7 +83,7 @@ func writeJSON(w *bufio.Writer, report *Report, _ Options) error {
 
 func newJSONFinding(f *finding.Finding) jsonFinding {
 	out := jsonFinding{
-		Rule: f.Rule, Severity: f.Severity, Message: f.Message, Remedy: f.Remedy, Cure: f.Cure,
+		Rule: f.Rule.Name, Severity: f.Severity, Message: f.Message, Remedy: f.Remedy, Cure: f.Cure,
 		File: f.At.File, Line: f.At.Line, Column: f.At.Column, Field: f.Field.String(),
 		Bundles: orEmpty(f.Bundles), Related: []jsonRelated{},
 	}

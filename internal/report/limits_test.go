@@ -12,6 +12,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -24,7 +25,7 @@ func largeReport(n int) *Report {
 		place := source.Position{File: fmt.Sprintf("apps/%d.yaml", i/100), Line: (i%100 + 1) * strings.Count(object, "\n"), Column: 3}
 		files[place.File] = text
 		report.Findings = append(report.Findings, finding.Finding{
-			Rule: "unknown-field", Severity: finding.Warning, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
+			Rule: ruleid.UnknownField, Severity: finding.Warning, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
 			Cure: finding.CureEdit, At: place, Object: newObject("apps/v1", "Deployment", "web"), Field: manifest.NewPath("spec", "replica"),
 		})
 	}

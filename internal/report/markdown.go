@@ -59,7 +59,7 @@ type markdownPage struct {
 
 func (p *markdownPage) addHeadlines() {
 	for _, f := range p.findings {
-		item := fmt.Sprintf("- **%s** %s \\[%s\\]\n", markdownText(place(f.At)), markdownText(f.Message), markdownText(f.Rule))
+		item := fmt.Sprintf("- **%s** %s \\[%s\\]\n", markdownText(place(f.At)), markdownText(f.Message), markdownText(f.Rule.Name))
 		if len(item) > p.room {
 			return
 		}

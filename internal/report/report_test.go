@@ -15,6 +15,7 @@ import (
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -48,9 +49,9 @@ func sampleReport() *Report {
 	web := newObject("apps/v1", "Deployment", "web")
 	return &Report{
 		Findings: []finding.Finding{
-			{Rule: "render-skipped", Severity: finding.Note, Message: "a remote base is not fetched", At: source.Position{File: "dev"}},
+			{Rule: ruleid.RenderSkipped, Severity: finding.Note, Message: "a remote base is not fetched", At: source.Position{File: "dev"}},
 			{
-				Rule: "webhook-cycle", Severity: finding.Warning, Message: "the webhook guards its own backend", At: at(4, 9, 0),
+				Rule: ruleid.WebhookCycle, Severity: finding.Warning, Message: "the webhook guards its own backend", At: at(4, 9, 0),
 				Remedy: "Exempt the namespace.\nkubectl delete validatingwebhookconfiguration guard", Object: web, Namespace: "shop",
 				Bundles: []string{"prod"}, Related: []finding.Related{{At: at(7, 1, 0), Message: "the Secret is made here"}},
 				Cycle: []finding.Link{
@@ -59,12 +60,12 @@ func sampleReport() *Report {
 				},
 			},
 			{
-				Rule: "unknown-field", Severity: finding.Error, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
+				Rule: ruleid.UnknownField, Severity: finding.Error, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
 				Cure: finding.CureEdit, At: at(5, 15, 22), Object: web, Field: manifest.NewPath("spec", "replica"), Namespace: "shop",
 				Bundles: []string{"dev", "prod"}, Repair: repair(finding.RenameKey, at(5, 15, 0), at(5, 22, 0), "replicas"),
 			},
 			{
-				Rule: "wrong-type", Severity: finding.Error, Message: "stringData[pin] must be a string", Cure: finding.CureEdit,
+				Rule: ruleid.WrongType, Severity: finding.Error, Message: "stringData[pin] must be a string", Cure: finding.CureEdit,
 				At: at(10, 8, 14), Object: newObject("v1", "Secret", "db"), Field: manifest.NewPath("stringData").Key("pin"),
 				Repair: repair(finding.QuoteValue, at(10, 8, 0), at(10, 14, 0), `"271828"`),
 			},
@@ -152,7 +153,7 @@ func TestJUnitFailsWarningsOnlyIfTheRunDoes(t *testing.T) {
 
 func TestGitLabFingerprintsAreUniqueAndOutlastAMove(t *testing.T) {
 	fingerprints := func(line int) []string {
-		report := &Report{Findings: []finding.Finding{{Rule: "a", At: at(line, 1, 0)}, {Rule: "a", At: at(line+1, 1, 0)}}}
+		report := &Report{Findings: []finding.Finding{{Rule: ruleid.ID{Name: "a"}, At: at(line, 1, 0)}, {Rule: ruleid.ID{Name: "a"}, At: at(line+1, 1, 0)}}}
 		return regexp.MustCompile(`[0-9a-f]{32}`).FindAllString(render(t, "gitlab", report), -1)
 	}
 	if before, after := fingerprints(1), fingerprints(9); !cmp.Equal(before, after) || before[0] == before[1] {

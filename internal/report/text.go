@@ -59,7 +59,7 @@ func (w textWriter) writeHeadline(f *finding.Finding) {
 		fmt.Fprint(w, w.paint(bold, escape.Terminal(placeWithColumn(f.At)+":")), " ")
 	}
 	fmt.Fprintln(w, w.paint(severityStyles[f.Severity], string(f.Severity)+":"),
-		escape.Terminal(f.Message), w.paint(faint, "["+escape.Terminal(f.Rule)+"]"))
+		escape.Terminal(f.Message), w.paint(faint, "["+escape.Terminal(f.Rule.Name)+"]"))
 }
 
 func (w textWriter) writeExcerpt(number string, excerpt quote.Excerpt, marker style) {

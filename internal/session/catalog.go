@@ -47,7 +47,7 @@ func (l *Linter) LevelOf(rule *analyzers.Rule) string {
 
 // applyLevel gives a finding the severity that the settings ask for, and reports whether its rule is on.
 func (l *Linter) applyLevel(bundlePath string, f *finding.Finding) bool {
-	level := l.Settings.For(bundlePath, f.At.File).Level(l.rules.rule(f.Rule))
+	level := l.Settings.For(bundlePath, f.At.File).Level(l.rules.rule(f.Rule.Name))
 	if level != settings.On && level != settings.Off {
 		f.Severity = finding.Severity(level)
 	}

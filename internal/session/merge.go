@@ -51,7 +51,7 @@ func compare(a, b finding.Finding) int {
 	if order := a.At.Compare(b.At); order != 0 {
 		return order
 	}
-	if order := cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.Rule, b.Rule)); order != 0 {
+	if order := cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.Rule.Name, b.Rule.Name)); order != 0 {
 		return order
 	}
 	return cmp.Or(
@@ -87,7 +87,7 @@ func siteOf(f finding.Finding) site {
 		field[i].Index = 0
 	}
 	f.At.EndColumn = 0
-	return site{rule: f.Rule, field: field.String(), subject: f.Subject, at: f.At}
+	return site{rule: f.Rule.Name, field: field.String(), subject: f.Subject, at: f.At}
 }
 
 // mergeBundles joins the copies that several bundles have of one fault.
@@ -146,7 +146,7 @@ func mergeSubjects(sorted []finding.Finding) []finding.Finding {
 		if f.Subject == "" {
 			merged = append(merged, f)
 		} else {
-			groups[cause{f.Rule, f.Subject}] = append(groups[cause{f.Rule, f.Subject}], f)
+			groups[cause{f.Rule.Name, f.Subject}] = append(groups[cause{f.Rule.Name, f.Subject}], f)
 		}
 	}
 	for _, group := range groups {

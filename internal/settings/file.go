@@ -10,6 +10,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -74,8 +75,8 @@ type Assume struct {
 }
 
 // Assumable reports whether a rule's findings are each about one missing thing, which is their subject.
-func Assumable(rule string) bool {
-	return rule == "namespace-missing" || rule == "unknown-kind" || rule == "reference-missing"
+func Assumable(rule ruleid.ID) bool {
+	return rule == ruleid.NamespaceMissing || rule == ruleid.UnknownKind || rule == ruleid.ReferenceMissing
 }
 
 // Override is the settings of some paths.

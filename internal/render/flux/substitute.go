@@ -15,6 +15,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 const (
@@ -180,11 +181,11 @@ func (s *substitution) measureCall(call *parse.FuncNode, depth int) (int, error)
 
 func (f fault) finding(object *manifest.Object) (finding.Finding, bool) {
 	const escape = "Write $${...} where the text is not meant for Flux, or annotate the object with " + optOut + ": disabled."
-	found := finding.Finding{Rule: "render-failed", Severity: finding.Error, Cure: finding.CureEdit, Remedy: escape}
+	found := finding.Finding{Rule: ruleid.RenderFailed, Severity: finding.Error, Cure: finding.CureEdit, Remedy: escape}
 	var unset unsetError
 	switch {
 	case errors.Is(f.err, errTooLarge):
-		found.Rule, found.Remedy = manifest.RuleLimitExceeded, "Use shorter values, or fewer of them."
+		found.Rule, found.Remedy = ruleid.LimitExceeded, "Use shorter values, or fewer of them."
 		found.Message = fmt.Sprintf("Flux's variables add more than the limit of %d MiB to this bundle, so they are not filled in from here on", MaxGrowth>>20)
 	case errors.Is(f.err, errMalformed):
 		found.Message = "Flux cannot parse a ${...} in this value, so its substitution fails and nothing is applied"

@@ -4,6 +4,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render/helm/expand"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -38,7 +39,7 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 
 func (r *Result) addProblem(problem manifest.Problem, doubtful bool) {
 	found := finding.FromProblem(problem)
-	if doubtful && problem.Rule == manifest.RuleSyntax {
+	if doubtful && problem.Rule == ruleid.YAMLSyntax {
 		found = expand.Skipped(problem.At, "this template gives no valid YAML with the values that are in sight, so it was not checked",
 			"Give the values and dependencies that it is installed with.")
 	}

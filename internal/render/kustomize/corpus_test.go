@@ -13,6 +13,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -43,7 +44,7 @@ func TestCorpus(t *testing.T) {
 
 func compareWithProgram(t *testing.T, builder *Builder, dir string) string {
 	result := builder.Build(t.Context(), Request{Dir: dir})
-	if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == ruleSkipped }) {
+	if slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == ruleid.RenderSkipped }) {
 		t.Log(dir, len(result.Objects), describe(result))
 		return "not compared, as a part is remote or a plugin"
 	}

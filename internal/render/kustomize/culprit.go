@@ -41,7 +41,7 @@ func (p *plan) findCulprit(message string) (found culprit, ok bool) {
 			case strings.HasPrefix(message, crashed) && c.kind == "RoleBinding":
 				c.fault = malformedSubject(object)
 			}
-			if c.fault.Rule != "" {
+			if !c.fault.Rule.IsZero() {
 				found, ok = c, true
 			}
 		}

@@ -9,26 +9,25 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
-
-const ruleSkipped = "render-skipped"
 
 func failed(at spot, reason, remedy string) finding.Finding {
 	return finding.Finding{
-		Rule: manifest.RuleRenderFailed, Severity: finding.Error, Cure: finding.CureEdit, At: at.position(),
+		Rule: ruleid.RenderFailed, Severity: finding.Error, Cure: finding.CureEdit, At: at.position(),
 		Message: "the kustomization does not build, so nothing is applied: " + reason, Remedy: remedy,
 	}
 }
 
 func exceeded(at spot, reason string) finding.Finding {
 	return finding.Finding{
-		Rule: manifest.RuleLimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: at.position(),
+		Rule: ruleid.LimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: at.position(),
 		Message: "the kustomization was not built: " + reason, Remedy: "Split it into smaller roots, or remove what makes it grow.",
 	}
 }
 
 func skipped(at spot, message, remedy string) finding.Finding {
-	return finding.Finding{Rule: ruleSkipped, Severity: finding.Note, At: at.position(), Message: message, Remedy: remedy}
+	return finding.Finding{Rule: ruleid.RenderSkipped, Severity: finding.Note, At: at.position(), Message: message, Remedy: remedy}
 }
 
 func skippedRemote(at spot, what, reference string) finding.Finding {
@@ -45,7 +44,7 @@ func skippedOutside(at spot, reference string) finding.Finding {
 }
 
 func limitAmong(problems []manifest.Problem) (finding.Finding, bool) {
-	if i := slices.IndexFunc(problems, func(problem manifest.Problem) bool { return problem.Rule == manifest.RuleLimitExceeded }); i >= 0 {
+	if i := slices.IndexFunc(problems, func(problem manifest.Problem) bool { return problem.Rule == ruleid.LimitExceeded }); i >= 0 {
 		return finding.FromProblem(problems[i]), true
 	}
 	return finding.Finding{}, false
@@ -66,7 +65,7 @@ func refusalsAmong(problems []manifest.Problem) []finding.Finding {
 func warningsAmong(problems []manifest.Problem, built bool) []manifest.Problem {
 	var warnings []manifest.Problem
 	for _, problem := range problems {
-		if problem.Refused && built && problem.Rule == manifest.RuleDuplicateKey {
+		if problem.Refused && built && problem.Rule == ruleid.DuplicateKey {
 			problem.Refused, problem.Message = false, "this key stands twice in one mapping; the build passes only because a transformer rewrites it"
 		}
 		if !problem.Refused {

@@ -17,6 +17,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
@@ -94,7 +95,7 @@ func readKustomization(in *input) *kustomization {
 		return k
 	}
 	for _, problem := range problems {
-		if problem.Rule == manifest.RuleDuplicateKey {
+		if problem.Rule == ruleid.DuplicateKey {
 			problem.Message = "this key stands twice in one mapping; kustomize takes the last and drops the first without a word"
 			k.warnings = append(k.warnings, finding.FromProblem(problem))
 		}

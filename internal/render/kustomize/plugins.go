@@ -13,6 +13,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // plugin is the settings of one generator, transformer or validator.
@@ -117,7 +118,7 @@ func (p *plan) buildPlugins(l *layer, entry string, at spot) ([]spot, []finding.
 		}
 	}
 	p.stopped = p.stopped || inner.stopped && slices.ContainsFunc(inner.result.Findings, func(found finding.Finding) bool {
-		return found.Rule == manifest.RuleLimitExceeded
+		return found.Rule == ruleid.LimitExceeded
 	})
 	p.result.Inputs = append(p.result.Inputs, inner.result.Inputs...)
 	p.noteRemotes(inner.result.Remotes...)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -119,7 +120,7 @@ func unparsable(file File) finding.Finding {
 	_, problems := manifest.Parse(file.Name, file.Data, manifest.Helm)
 	for _, problem := range problems {
 		switch {
-		case problem.Rule == "limit-exceeded":
+		case problem.Rule == ruleid.LimitExceeded:
 			return finding.FromProblem(problem)
 		case problem.Refused:
 			return Failed(problem.At, problem.Message, problem.Remedy)

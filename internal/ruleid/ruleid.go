@@ -1,0 +1,84 @@
+// Package ruleid declares the name of each rule that is written in Go.
+package ruleid
+
+// ID names a rule. It is no string, so that a misspelt name does not compile. Its zero value is no rule.
+type ID struct{ Name string }
+
+func (id ID) String() string { return id.Name }
+
+// IsZero reports whether the ID names no rule.
+func (id ID) IsZero() bool { return id.Name == "" }
+
+// The input rules.
+var (
+	YAMLSyntax      = ID{"yaml-syntax"}
+	DuplicateKey    = ID{"duplicate-key"}
+	NotAnObject     = ID{"not-an-object"}
+	ObjectDropped   = ID{"object-dropped"}
+	DuplicateObject = ID{"duplicate-object"}
+	RenderFailed    = ID{"render-failed"}
+	RenderSkipped   = ID{"render-skipped"}
+	LimitExceeded   = ID{"limit-exceeded"}
+	UnreadableFile  = ID{"unreadable-file"}
+)
+
+// The api rules.
+var (
+	APIRemoved     = ID{"api-removed"}
+	APIDeprecated  = ID{"api-deprecated"}
+	APIUnavailable = ID{"api-unavailable"}
+	UnknownKind    = ID{"unknown-kind"}
+)
+
+// The object rules.
+var (
+	UnknownField        = ID{"unknown-field"}
+	WrongType           = ID{"wrong-type"}
+	MissingField        = ID{"missing-field"}
+	InvalidValue        = ID{"invalid-value"}
+	RefusedAfterUpgrade = ID{"refused-after-upgrade"}
+	IgnoredField        = ID{"ignored-field"}
+	ServerWarning       = ID{"server-warning"}
+)
+
+// The order rules.
+var (
+	NamespaceMissing = ID{"namespace-missing"}
+	NamespaceOrder   = ID{"namespace-order"}
+	CRDOrder         = ID{"crd-order"}
+	WebhookOrder     = ID{"webhook-order"}
+	DependencyOrder  = ID{"dependency-order"}
+	PartialInstall   = ID{"partial-install"}
+)
+
+// The webhook rules.
+var (
+	WebhookCycle   = ID{"webhook-cycle"}
+	WebhookBackend = ID{"webhook-backend"}
+)
+
+// The reference rules.
+var (
+	ReferenceMissing  = ID{"reference-missing"}
+	SelectorUnmatched = ID{"selector-unmatched"}
+	PortMismatch      = ID{"port-mismatch"}
+)
+
+// The admission rules.
+var (
+	PodSecurity     = ID{"pod-security"}
+	AdmissionPolicy = ID{"admission-policy"}
+	Quota           = ID{"quota"}
+)
+
+// The lifecycle rules.
+var (
+	ImmutableField = ID{"immutable-field"}
+	AlreadyExists  = ID{"already-exists"}
+)
+
+// The exceptions rules.
+var (
+	ExceptionInvalid = ID{"exception-invalid"}
+	ExceptionUnused  = ID{"exception-unused"}
+)
