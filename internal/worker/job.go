@@ -37,6 +37,22 @@ type CrashError struct{ Reason string }
 
 func (e *CrashError) Error() string { return "it crashed: " + e.Reason }
 
+// KilledError says that something outside killed each worker that was given a job. It is no fault
+// of the input, so it must not become a finding.
+type KilledError struct {
+	// Signal is the last one, as in SIGKILL.
+	Signal string
+	Tries  int
+}
+
+func (e *KilledError) Error() string {
+	cause := "another process or a limit of the system ends them"
+	if e.Signal == "SIGKILL" {
+		cause = "the machine or the container is short of memory"
+	}
+	return fmt.Sprintf("%d worker processes in a row were killed from outside, by %s; most likely %s", e.Tries, e.Signal, cause)
+}
+
 // Job is a function that runs in a worker. In and Out travel by encoding/gob, which drops the
 // difference between empty and nil and cannot carry JSON data: send that as bytes.
 type Job[In, Out any] struct {
@@ -65,7 +81,8 @@ func (j Job[In, Out]) Within(limits Limits) Job[In, Out] {
 }
 
 // Run does the job in a worker, in the caller's working directory, and waits for one to be free.
-// The error is a *LimitError, a *CrashError, the context's, or a failure to start a worker.
+// If the worker is killed from outside, another one tries again.
+// The error is a *LimitError, a *CrashError, a *KilledError, the context's, or a failure to start a worker.
 func (j Job[In, Out]) Run(ctx context.Context, in In) (Out, error) {
 	var none Out
 	input, err := encode(in)

@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -14,7 +15,13 @@ import (
 	"time"
 )
 
-const maxWorkers = 8
+const (
+	maxWorkers = 8
+	// maxTries is how many workers may be killed at one job.
+	maxTries = 3
+	// killedPause gives what took the memory time to end, and a run that is being ended time to notice.
+	killedPause = 100 * time.Millisecond
+)
 
 var leastWait = 5 * time.Minute
 
@@ -53,6 +60,25 @@ func (p *pool) run(ctx context.Context, job request) ([]byte, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	for tries := 1; ; tries++ {
+		output, err := p.try(ctx, job)
+		killed, ok := errors.AsType[*KilledError](err)
+		if !ok {
+			return output, err
+		}
+		if killed.Tries = tries; tries == maxTries {
+			return nil, killed
+		}
+		StopIdle()
+		select {
+		case <-time.After(time.Duration(tries) * killedPause):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (p *pool) try(ctx context.Context, job request) ([]byte, error) {
 	worker, err := p.hire(job)
 	if err != nil {
 		return nil, fmt.Errorf("cannot start a worker process: %w", err)
@@ -79,10 +105,8 @@ func (p *pool) hire(job request) (*process, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := worker.requests.Encode(job); err != nil {
-		worker.stop()
-		return nil, err
-	}
+	// This fails only if the worker has ended already, and await tells how.
+	_ = worker.requests.Encode(job)
 	return worker, nil
 }
 
@@ -139,8 +163,15 @@ func (w *process) await(ctx context.Context, job request) ([]byte, error) {
 	if spare() && err == nil && answer.Limit == nil && answer.Crash == nil {
 		return answer.Output, nil
 	}
-	w.stop()
-	switch {
+	ended := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+	if ended {
+		// The worker is ending. To kill it now could hide how.
+		defer context.AfterFunc(bounded, w.kill)()
+		_ = w.command.Wait()
+	} else {
+		w.stop()
+	}
+	switch signal := outsideSignal(w.command.ProcessState); {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case answer.Limit != nil:
@@ -151,6 +182,10 @@ func (w *process) await(ctx context.Context, job request) ([]byte, error) {
 		return nil, timeLimit(maxWait(job))
 	case w.lastWords.outOfMemory:
 		return nil, memoryLimit(job.Limits.Memory)
+	case !ended:
+		return nil, &CrashError{Reason: "its answer cannot be read: " + err.Error()}
+	case signal != "":
+		return nil, &KilledError{Signal: signal}
 	}
 	return nil, &CrashError{Reason: "the process ended with " + w.command.ProcessState.String()}
 }
