@@ -13,7 +13,7 @@ import (
 func (t *trial) isEcho(found objection, all []objection) bool {
 	another := func(matches func(objection) bool) bool {
 		return slices.ContainsFunc(all, func(other objection) bool {
-			return other.Error != found.Error && (other.laxity == nil || found.laxity != nil) && matches(other)
+			return other.Error != found.Error && (other.added == nil || found.added != nil) && matches(other)
 		})
 	}
 	bad, _ := badScalar(found.Error)

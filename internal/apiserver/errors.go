@@ -18,10 +18,10 @@ import (
 // objection is one of the server's errors, with the written fields that it is about.
 type objection struct {
 	*field.Error
-	path   manifest.Path
-	rivals []manifest.Path
-	// laxity is set where the target release does not raise the error yet.
-	laxity *laxity
+	path        manifest.Path
+	conflicting []manifest.Path
+	// added is set where the target release does not raise the error yet.
+	added *addedValidation
 }
 
 func (t *trial) addErrors(errs field.ErrorList) {
@@ -40,12 +40,12 @@ func (t *trial) faultsFrom(errs field.ErrorList) []fault {
 	}
 	var objections []objection
 	for _, err := range errs {
-		found := objection{Error: err, path: t.pathOf(err), laxity: t.laxityOf(err)}
-		found.rivals = t.rivalsOf(found)
+		found := objection{Error: err, path: t.pathOf(err), added: t.addedValidationOf(err)}
+		found.conflicting = t.conflictingFieldsOf(found)
 		objections = append(objections, found)
 	}
-	t.blindSteeringVariables(objections)
-	objections = slices.DeleteFunc(slices.DeleteFunc(objections, t.isOfDropped), t.followsFromBlindSpot)
+	t.markSteeringVariables(objections)
+	objections = slices.DeleteFunc(slices.DeleteFunc(objections, t.isOfDropped), t.followsFromUnknown)
 	slices.SortFunc(objections, func(a, b objection) int {
 		return cmp.Or(strings.Compare(a.path.String(), b.path.String()), cmp.Compare(a.rank(), b.rank()), strings.Compare(a.Detail, b.Detail))
 	})
@@ -54,7 +54,7 @@ func (t *trial) faultsFrom(errs field.ErrorList) []fault {
 		if i > 0 && repeats(found, objections[i-1]) || t.isEcho(found, objections) {
 			continue
 		}
-		if made, ok := t.soften(t.word(found), found.laxity); ok {
+		if made, ok := t.soften(t.word(found), found.added); ok {
 			faults = append(faults, made)
 		}
 	}
@@ -68,7 +68,7 @@ func (o objection) rank() int {
 	if i := slices.Index(order, o.Type); i >= 0 {
 		rank = i
 	}
-	if o.laxity != nil {
+	if o.added != nil {
 		rank += len(order) + 1
 	}
 	return rank
@@ -88,7 +88,7 @@ func repeats(found, previous objection) bool {
 func (t *trial) word(found objection) fault {
 	value := t.written(found.path).Data()
 	subject := t.subject(found.path, value)
-	made := fault{rule: ruleid.InvalidValue, path: found.path, rivals: found.rivals, remedy: "Correct the value."}
+	made := fault{rule: ruleid.InvalidValue, path: found.path, conflicting: found.conflicting, remedy: "Correct the value."}
 	if bad, _ := badScalar(found.Error); bad != "" && bad == lastKey(found.path) && found.path[len(found.path)-1].InMap {
 		subject, made.onKey = fmt.Sprintf("the key %s of %s", quote(bad), nameOf(parentOf(found.path))), true
 		made.remedy = "Correct the key."
@@ -216,7 +216,7 @@ func (t *trial) addWarnings(warnings []string) {
 			found.problem = fmt.Sprintf("the server warns of %s: %s", nameOf(found.path), text)
 		}
 		// A Secret's warnings are about its key pair, which is often a placeholder, and may quote it.
-		if t.kind.gvk.Kind != "Secret" && !t.isBlind(found.path) && !strings.HasPrefix(warning, "unrecognized format") {
+		if t.kind.gvk.Kind != "Secret" && !t.isUnknown(found.path) && !strings.HasPrefix(warning, "unrecognized format") {
 			t.add(found)
 		}
 	}

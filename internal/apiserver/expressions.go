@@ -71,7 +71,7 @@ func (t *trial) checkExpression(expression string, path manifest.Path) {
 	code := pattern(stringsAndComments).ReplaceAllString(expression, "text")
 	for _, library := range slices.Backward(celLibraries) {
 		if t.kind.release < library.since && pattern(library.use).MatchString(code) {
-			t.addUnlessUnresolved(fault{
+			t.addUnlessUnknown(fault{
 				rule: ruleid.InvalidValue, path: slices.Clone(path),
 				problem: fmt.Sprintf("%s uses CEL's %s, which do not compile before Kubernetes %s", nameOf(path), library.name, library.since),
 				remedy:  fmt.Sprintf("Write the expression without them, or target %s or later.", library.since),

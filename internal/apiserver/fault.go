@@ -31,8 +31,8 @@ type fault struct {
 	// problem says what is wrong. For a refusal, what will happen is added to it.
 	problem, remedy string
 	repair          *finding.Repair
-	// rivals are the fields that the one at path conflicts with.
-	rivals []manifest.Path
+	// conflicting are the fields that the one at path conflicts with.
+	conflicting []manifest.Path
 	// subject is set where many objects share the cause, and should get one finding.
 	subject string
 }
@@ -69,15 +69,15 @@ func (f fault) unlessDefaultedBy(webhook string) fault {
 // place puts a finding on whichever of the conflicting fields was set last, and relates the other.
 func (f fault) place(found finding.Finding, object *manifest.Object) finding.Finding {
 	last, other := f.path, manifest.Path(nil)
-	if len(f.rivals) > 0 {
+	if len(f.conflicting) > 0 {
 		layer := object.Locate(f.path).Layer
-		for _, rival := range f.rivals {
-			switch at := object.Locate(rival); {
+		for _, conflict := range f.conflicting {
+			switch at := object.Locate(conflict); {
 			case at.Exact && at.Layer > layer:
-				last, layer, other = rival, at.Layer, f.path
+				last, layer, other = conflict, at.Layer, f.path
 				found.Repair = nil
 			case at.Exact && other == nil:
-				other = rival
+				other = conflict
 			}
 		}
 	}

@@ -127,7 +127,7 @@ func (g *gate) guards(kind *endpoint, parent manifest.Path, value any) bool {
 	return true
 }
 
-// dropVolume hides a volume and its mounts from validation, as the server drops them with its image.
+// dropVolume keeps a volume and its mounts from validation, as the server drops them with its image.
 func (t *trial) dropVolume(volume manifest.Path) {
 	t.dropped = append(t.dropped, volume)
 	name, pod := t.written(volume).Get("name").Text(), t.written(parentOf(parentOf(volume)))
@@ -143,7 +143,7 @@ func (t *trial) dropVolume(volume manifest.Path) {
 // isOfDropped reports whether an error is about a list item that the server never validates.
 func (t *trial) isOfDropped(found objection) bool {
 	return slices.ContainsFunc(t.dropped, func(item manifest.Path) bool {
-		return found.path.HasPrefix(item) || slices.ContainsFunc(found.rivals, func(rival manifest.Path) bool { return rival.HasPrefix(item) })
+		return found.path.HasPrefix(item) || slices.ContainsFunc(found.conflicting, func(conflict manifest.Path) bool { return conflict.HasPrefix(item) })
 	})
 }
 

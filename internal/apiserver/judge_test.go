@@ -64,19 +64,19 @@ type scenario struct {
 	object, definition, existing string
 	version                      schemas.Version
 	request                      Request
-	// unresolved marks as unknown each value that holds "${".
-	unresolved bool
-	want       []string
-	accepted   bool
-	mentions   string
-	repair     finding.Repair
+	// hasVariables marks as unknown each value that holds "${".
+	hasVariables bool
+	want         []string
+	accepted     bool
+	mentions     string
+	repair       finding.Repair
 }
 
 func (s scenario) check(t *testing.T) {
 	t.Helper()
 	request := s.request
 	request.Object, request.Definition, request.Existing = parse(t, s.object), parse(t, s.definition), parse(t, s.existing)
-	if s.unresolved {
+	if s.hasVariables {
 		request.Object.Unresolved = variablesIn(request.Object.Root())
 	}
 	verdict := New(cmp.Or(s.version, 34), nil).Judge(request)
@@ -273,7 +273,7 @@ func TestReleasesAndTemplates(t *testing.T) {
 			object:  workload("StatefulSet", "volumeClaimTemplates: [{metadata: {name: a}, spec: {dataSource: {kind: Dump, name: d}, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}], ", oneContainer),
 			version: 29, want: []string{"warning refused-after-upgrade spec.volumeClaimTemplates[0].spec.dataSource.kind"},
 		},
-		"lax before":     {object: policy, want: []string{"warning refused-after-upgrade spec.egress[0].to[0].ipBlock.cidr"}},
+		"valid before":   {object: policy, want: []string{"warning refused-after-upgrade spec.egress[0].to[0].ipBlock.cidr"}},
 		"strict later":   {object: policy, version: 36, want: []string{"error invalid-value spec.egress[0].to[0].ipBlock.cidr"}},
 		"behind a gate":  {object: podWith("resizePolicy: [{resourceName: none}]"), version: 29, want: []string{"note ignored-field spec.containers[0].resizePolicy"}},
 		"a removed kind": {object: object("policy/v1beta1", "PodSecurityPolicy", "spec: {privileged: maybe}"), request: Request{Mode: ServerSide}, want: []string{"error wrong-type spec.privileged"}},
@@ -307,17 +307,17 @@ func TestCustomResources(t *testing.T) {
 	})
 }
 
-func TestUnresolvedValuesAreNotJudged(t *testing.T) {
+func TestUnknownValuesAreNotJudged(t *testing.T) {
 	mounted := `volumes: [{name: "${V}"}], containers: [{name: web, image: web, volumeMounts: [{name: data, mountPath: /d}]}]`
 	checkAll(t, map[string]scenario{
-		"a number":               {unresolved: true, object: workload("Deployment", `replicas: "${N}", `, oneContainer)},
-		"a selector":             {unresolved: true, object: strings.Replace(workload("Deployment", "", oneContainer), "{labels: {app: web}", `{labels: {app: "${APP}"}`, 1)},
-		"a volume":               {unresolved: true, object: workload("Deployment", "", mounted)},
-		"a type":                 {unresolved: true, object: object("v1", "Service", `spec: {type: "${T}", externalTrafficPolicy: Local, ports: [{port: "${P}"}]}`)},
-		"a key":                  {unresolved: true, object: object("v1", "Secret", "type: kubernetes.io/dockerconfigjson\nstringData: {.dockerconfigjson: \"${AUTH}\"}")},
-		"a CRD's required field": {unresolved: true, object: pool(`{size: "${N}"}`), definition: definition(poolSchema)},
+		"a number":               {hasVariables: true, object: workload("Deployment", `replicas: "${N}", `, oneContainer)},
+		"a selector":             {hasVariables: true, object: strings.Replace(workload("Deployment", "", oneContainer), "{labels: {app: web}", `{labels: {app: "${APP}"}`, 1)},
+		"a volume":               {hasVariables: true, object: workload("Deployment", "", mounted)},
+		"a type":                 {hasVariables: true, object: object("v1", "Service", `spec: {type: "${T}", externalTrafficPolicy: Local, ports: [{port: "${P}"}]}`)},
+		"a key":                  {hasVariables: true, object: object("v1", "Secret", "type: kubernetes.io/dockerconfigjson\nstringData: {.dockerconfigjson: \"${AUTH}\"}")},
+		"a CRD's required field": {hasVariables: true, object: pool(`{size: "${N}"}`), definition: definition(poolSchema)},
 		"a fault beside one is": {
-			unresolved: true, object: workload("Deployment", `replicas: "${N}", minReadySeconds: -1, `, `containers: [{name: Web, image: "${IMAGE}"}]`),
+			hasVariables: true, object: workload("Deployment", `replicas: "${N}", minReadySeconds: -1, `, `containers: [{name: Web, image: "${IMAGE}"}]`),
 			want: []string{"error invalid-value spec.minReadySeconds", "error invalid-value spec.template.spec.containers[0].name"},
 		},
 	})

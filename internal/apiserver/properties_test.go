@@ -70,7 +70,7 @@ func withValue(request Request, path manifest.Path, value any) Request {
 	return request
 }
 
-func TestNoUnresolvedValueGivesAnError(t *testing.T) {
+func TestNoUnknownValueGivesAnError(t *testing.T) {
 	t.Parallel()
 	server := New(34, nil)
 	for _, sound := range soundRequests(t, server) {
@@ -78,7 +78,7 @@ func TestNoUnresolvedValueGivesAnError(t *testing.T) {
 			request := withValue(sound, scalar.Path(), "${SOME_VALUE}")
 			request.Object.Unresolved = []manifest.Path{scalar.Path()}
 			for _, found := range errorsOf(server.Judge(request)) {
-				t.Errorf("%s with %s unresolved: %s: %s", sound.Object.Kind(), scalar.Path(), found.Field, found.Message)
+				t.Errorf("%s with %s unknown: %s: %s", sound.Object.Kind(), scalar.Path(), found.Field, found.Message)
 			}
 		}
 	}

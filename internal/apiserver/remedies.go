@@ -41,8 +41,8 @@ func (t *trial) remedyFor(found objection) string {
 		return "Lower the request, or raise the limit."
 	case pattern(`^a (lowercase RFC 1123|DNS-1035) `).MatchString(found.Detail) && asName(text, found.Detail) != "":
 		return fmt.Sprintf("Use a name such as %q, here and wherever it is referred to.", asName(text, found.Detail))
-	case len(found.rivals) == 1 && !overlap(found.path, found.rivals[0]):
-		return fmt.Sprintf("Change %s or %s.", nameOf(found.path), nameOf(found.rivals[0]))
+	case len(found.conflicting) == 1 && !overlap(found.path, found.conflicting[0]):
+		return fmt.Sprintf("Change %s or %s.", nameOf(found.path), nameOf(found.conflicting[0]))
 	}
 	return ""
 }

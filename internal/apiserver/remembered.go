@@ -60,14 +60,14 @@ type storedFault struct {
 	OnKey           bool
 	Problem, Remedy string
 	Repair          *finding.Repair
-	Rivals          []manifest.Path
+	Conflicting     []manifest.Path
 	Subject         string
 }
 
 func store(faults []fault) []storedFault {
 	stored := make([]storedFault, len(faults))
 	for i, f := range faults {
-		stored[i] = storedFault{f.rule, f.outcome, f.path, f.onKey, f.problem, f.remedy, f.repair, f.rivals, f.subject}
+		stored[i] = storedFault{f.rule, f.outcome, f.path, f.onKey, f.problem, f.remedy, f.repair, f.conflicting, f.subject}
 	}
 	return stored
 }
@@ -75,7 +75,7 @@ func store(faults []fault) []storedFault {
 func restore(stored []storedFault) []fault {
 	faults := make([]fault, len(stored))
 	for i, f := range stored {
-		faults[i] = fault{f.Rule, f.Outcome, f.Path, f.OnKey, f.Problem, f.Remedy, f.Repair, f.Rivals, f.Subject}
+		faults[i] = fault{f.Rule, f.Outcome, f.Path, f.OnKey, f.Problem, f.Remedy, f.Repair, f.Conflicting, f.Subject}
 	}
 	return faults
 }

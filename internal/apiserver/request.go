@@ -51,7 +51,7 @@ func (t *trial) checkName() {
 		}))
 	case !prefix.Exists() && t.kind.gvk.Kind == "LimitRange" && t.request.Mode != Create:
 		// The server would name a LimitRange. For any other kind, its validation misses the name.
-		t.addUnlessUnresolved(fault{rule: ruleid.MissingField, path: name.Path(), problem: "metadata.name is missing", remedy: "Add metadata.name."})
+		t.addUnlessUnknown(fault{rule: ruleid.MissingField, path: name.Path(), problem: "metadata.name is missing", remedy: "Add metadata.name."})
 	}
 }
 

@@ -61,7 +61,7 @@ func (s *screener) integer(value any, expected *shape) bool {
 
 func (s *screener) quantity(text string) bool {
 	if strings.ContainsAny(text, "eE") && hugeExponent().MatchString(text) {
-		s.addUnlessUnresolved(fault{
+		s.addUnlessUnknown(fault{
 			rule: ruleid.LimitExceeded, outcome: unjudged, path: s.here(), remedy: "Write a quantity of a usual size.",
 			problem: nameOf(s.at) + " is past the limit of 999 on a quantity's exponent, so it is not judged",
 		})
@@ -102,7 +102,7 @@ func (s *screener) wrongType(value any, expected *shape) bool {
 	if s.kind.ignoresStatus && s.at[0].Key == "status" && s.request.Mode != ServerSide {
 		// The status is dropped unvalidated, but only after its unknown keys are refused.
 		if mapping, ok := value.(map[string]any); ok {
-			s.mapping(mapping, &shape{form: objectForm, open: expected.open})
+			s.mapping(mapping, &shape{form: objectForm, keepsUnknown: expected.keepsUnknown})
 		}
 		return false
 	}

@@ -62,7 +62,7 @@ func (s *screener) value(value any, expected *shape) (any, edit) {
 			return value, kept
 		}
 		if expected.takesList && s.request.Mode != ServerSide && !slices.ContainsFunc(typed, func(item any) bool { return !isScalar(item) }) {
-			s.addUnlessUnresolved(fault{
+			s.addUnlessUnknown(fault{
 				rule: ruleid.WrongType, outcome: doubtful, path: s.here(), remedy: typeRemedy(value, stringForm),
 				problem: nameOf(s.at) + " must be a string, not a list, though the server's check of its format overlooks that",
 			})
@@ -78,7 +78,7 @@ func (s *screener) value(value any, expected *shape) (any, edit) {
 	if s.scalar(value, expected) {
 		return value, kept
 	}
-	s.blind = append(s.blind, blindSpot{path: s.here(), steers: true})
+	s.unknown = append(s.unknown, unknownValue{path: s.here(), steers: true})
 	return nil, removed
 }
 
@@ -125,7 +125,7 @@ func (s *screener) entry(mapping map[string]any, key string, value any, expected
 	case expected.element != nil:
 		step.InMap = true
 		return s.visit(step, value, expected.element.shape())
-	case expected.open:
+	case expected.keepsUnknown:
 		return s.visit(step, value, nil)
 	case s.request.Mode == ServerSide && expected.definition == "CustomResourceSubresourceStatus":
 		// Server-side apply takes a built-in type without fields for one that may hold any.

@@ -44,7 +44,7 @@ type Request struct {
 	HasGate func(name string) bool
 	// Defaulter names a mutating webhook that may fill in missing fields, which are then warnings.
 	Defaulter string
-	// Definition is the CRD of a custom resource, if one is in sight.
+	// Definition is the CRD of a custom resource, if one is in the input.
 	Definition *manifest.Object
 	// Existing is the object that the cluster holds under that name, which makes this an update.
 	Existing *manifest.Object

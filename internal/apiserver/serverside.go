@@ -28,11 +28,11 @@ func (t *trial) checkServerFields() {
 		if !t.request.IsNew {
 			found.outcome, found.problem = doubtful, "metadata.uid makes a server-side apply fail unless the cluster holds that very object"
 		}
-		t.addUnlessUnresolved(found)
+		t.addUnlessUnknown(found)
 	}
 	version := metadata.Get("resourceVersion")
 	if _, err := strconv.ParseUint(version.Text(), 10, 64); version.Text() != "" && err != nil {
-		t.addUnlessUnresolved(fault{rule: ruleid.InvalidValue, path: version.Path(), remedy: remedy, problem: "metadata.resourceVersion is not a number"})
+		t.addUnlessUnknown(fault{rule: ruleid.InvalidValue, path: version.Path(), remedy: remedy, problem: "metadata.resourceVersion is not a number"})
 	}
 }
 
@@ -64,11 +64,11 @@ func (s *screener) keylessItems(list []any, expected *shape) {
 			if value == nil {
 				state = " is null"
 			}
-			s.addUnlessUnresolved(fault{
+			s.addUnlessUnknown(fault{
 				rule: ruleid.MissingField, path: at, remedy: "Fill the item in, or remove it.",
 				problem: nameOf(at) + state + ", so server-side apply cannot tell it from the other items",
 			})
-			s.blind = append(s.blind, blindSpot{path: at})
+			s.unknown = append(s.unknown, unknownValue{path: at})
 		}
 	}
 }
@@ -83,9 +83,9 @@ func (s *screener) repeatedItems(list []any, expected *shape) {
 		case !complete:
 		case !repeated:
 			first[key] = i
-		case !s.isBlind(s.here().Index(i)) || len(expected.listKeys) > 0 && !s.isBlind(s.here().Index(i).Child(expected.listKeys[0])):
+		case !s.isUnknown(s.here().Index(i)) || len(expected.listKeys) > 0 && !s.isUnknown(s.here().Index(i).Child(expected.listKeys[0])):
 			s.add(fault{
-				rule: ruleid.InvalidValue, path: s.here().Index(i), rivals: []manifest.Path{s.here().Index(earlier)},
+				rule: ruleid.InvalidValue, path: s.here().Index(i), conflicting: []manifest.Path{s.here().Index(earlier)},
 				problem: fmt.Sprintf("%s repeats %s, which server-side apply needs to be unique", nameOf(s.here().Index(i)), key),
 				remedy:  "Remove one of the two items.",
 			})

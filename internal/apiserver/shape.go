@@ -37,9 +37,9 @@ type shape struct {
 	fields     map[string]*member
 	// element is a list's item, or the value under a key that the user chooses.
 	element *member
-	// open is true for an object that keeps the fields that it does not name.
-	open     bool
-	required []string
+	// keepsUnknown is true for an object that keeps the fields that it does not name.
+	keepsUnknown bool
+	required     []string
 	// listKeys name the fields that tell a list's items apart under server-side apply.
 	listKeys []string
 	isSet    bool
@@ -139,13 +139,13 @@ func (c *shaper) custom(source *spec.Schema, prunes, isResource bool) *shape {
 		return &member{fallback: part.Default, shape: sync.OnceValue(func() *shape {
 			embedded, _ := part.Extensions.GetBool("x-kubernetes-embedded-resource")
 			s := c.custom(part, prunes, embedded)
-			s.open = s.open || keeps && source.Type.Contains("array")
+			s.keepsUnknown = s.keepsUnknown || keeps && source.Type.Contains("array")
 			return s
 		})}
 	})
 	s.form = customForm(source)
 	s.takesList = s.form == stringForm && source.Format != ""
-	s.open = s.open || !prunes
+	s.keepsUnknown = s.keepsUnknown || !prunes
 	s.required = nil
 	if isResource {
 		text := &member{shape: func() *shape { return &shape{form: stringForm} }}
@@ -161,14 +161,14 @@ func outline(source *spec.Schema, memberOf func(*spec.Schema) *member) *shape {
 	for name, property := range source.Properties {
 		s.fields[name] = memberOf(&property)
 	}
-	s.open, _ = source.Extensions.GetBool("x-kubernetes-preserve-unknown-fields")
+	s.keepsUnknown, _ = source.Extensions.GetBool("x-kubernetes-preserve-unknown-fields")
 	switch more := source.AdditionalProperties; {
 	case source.Items != nil && source.Items.Schema != nil:
 		s.element = memberOf(source.Items.Schema)
 	case more != nil && more.Schema != nil:
 		s.element = memberOf(more.Schema)
 	case more != nil && more.Allows:
-		s.open = true
+		s.keepsUnknown = true
 	}
 	listType, _ := source.Extensions.GetString("x-kubernetes-list-type")
 	mapType, _ := source.Extensions.GetString("x-kubernetes-map-type")

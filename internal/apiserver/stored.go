@@ -51,7 +51,7 @@ func (t *trial) storedObject(sent map[string]any) runtime.Object {
 		return nil
 	}
 	for _, path := range existing.Unresolved {
-		t.blind = append(t.blind, blindSpot{path: path})
+		t.unknown = append(t.unknown, unknownValue{path: path})
 	}
 	reader.settle(old)
 	return old

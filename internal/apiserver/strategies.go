@@ -230,7 +230,7 @@ var noResources = resolver.ResourceResolverFunc(func(schema.GroupVersionKind) (s
 	return schema.GroupVersionResource{}, errors.ErrUnsupported
 })
 
-// adminNamespaces grants a device claim's admin access, which hangs on labels that are not in sight.
+// adminNamespaces grants a device claim's admin access, which hangs on labels that are not in the input.
 type adminNamespaces struct {
 	corev1client.NamespaceInterface
 }

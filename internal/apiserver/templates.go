@@ -92,7 +92,7 @@ func templateMetadataErrors(metadata *metav1.ObjectMeta, path *field.Path) field
 func (t *trial) checkRevisionLabel(name string) {
 	const longestSafe, longestLikely, longestLabel = 52, 54, 63
 	path := manifest.NewPath("metadata", "name")
-	if len(name) <= longestSafe || len(name) > longestLabel || t.isBlind(path) {
+	if len(name) <= longestSafe || len(name) > longestLabel || t.isUnknown(path) {
 		return
 	}
 	found := fault{

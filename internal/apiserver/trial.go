@@ -39,8 +39,8 @@ type trial struct {
 	request Request
 	kind    *endpoint
 	faults  []fault
-	// blind are the fields whose values are unknown or were taken out.
-	blind []blindSpot
+	// unknown are the fields whose values cannot be known offline, or were taken out.
+	unknown []unknownValue
 	// dropped are the list items that a feature gate takes out. They stay, so that paths fit.
 	dropped []manifest.Path
 	// checksRequired is true where the applier asks for a schema's required fields, and unwritten
@@ -56,7 +56,7 @@ func newTrial(server *Server, request Request, kind *endpoint) *trial {
 	t := &trial{server: server, request: request, kind: kind}
 	t.checksRequired = kind.release < strictDecodingSince && request.Mode != ServerSide && !request.Lenient
 	for _, path := range request.Object.Unresolved {
-		t.blind = append(t.blind, blindSpot{path: path})
+		t.unknown = append(t.unknown, unknownValue{path: path})
 	}
 	return t
 }
@@ -75,7 +75,7 @@ func (t *trial) run() []fault {
 func (t *trial) validate(content map[string]any) {
 	defer func() {
 		// A server answers a panic in its validation with an internal error.
-		if recover() != nil && len(t.blind) == 0 {
+		if recover() != nil && len(t.unknown) == 0 {
 			t.add(fault{
 				rule: ruleid.InvalidValue, problem: "Kubernetes' validation crashes on this object",
 				remedy: "Look for an empty list item, or a field that lacks the one that goes with it.",
@@ -93,7 +93,7 @@ func (t *trial) validate(content map[string]any) {
 	t.checkExpressions(content)
 	errs := t.createErrors(object)
 	if len(errs) > 0 {
-		t.blindNewFields(content)
+		t.markNewFieldsUnknown(content)
 		t.countOverrun(errs)
 	}
 	if planned := t.planUpdate(); planned != nil {
@@ -179,7 +179,7 @@ func (t *trial) createErrors(object runtime.Object) field.ErrorList {
 	}
 	errs = append(errs, t.podSecurityLabelErrors(object)...)
 	errs = append(errs, rest.ValidateCreate(t.kind.context, object, t.kind.strategy)...)
-	return append(orderVolumeErrors(errs, object), t.formerErrors(object)...)
+	return append(orderVolumeErrors(errs, object), t.removedValidationErrors(object)...)
 }
 
 // podSecurityLabelErrors is the one check of admission that hangs on nothing but the object.
@@ -224,7 +224,7 @@ func (t *trial) add(found fault) {
 
 func (t *trial) isFull() bool { return len(t.faults) > maxFaults }
 
-func (t *trial) addUnlessUnresolved(found fault) {
+func (t *trial) addUnlessUnknown(found fault) {
 	if !t.request.Object.IsUnresolved(found.path) {
 		t.add(found)
 	}
@@ -232,14 +232,14 @@ func (t *trial) addUnlessUnresolved(found fault) {
 
 func (t *trial) undecodable(found fault) {
 	t.failsToDecode = t.failsToDecode || !t.request.Object.IsUnresolved(found.path)
-	t.addUnlessUnresolved(found)
+	t.addUnlessUnknown(found)
 }
 
 // addUnwritten reports the required fields that the server's validation has not spoken of.
 func (t *trial) addUnwritten() {
 	for _, path := range t.unwritten {
 		told := slices.ContainsFunc(t.faults, func(f fault) bool { return f.outcome == refused && f.path.HasPrefix(path) })
-		if !told && !t.isBlind(path) {
+		if !told && !t.isUnknown(path) {
 			t.add(fault{
 				rule: ruleid.MissingField, path: path, remedy: fmt.Sprintf("Add %s.", lastKey(path)),
 				problem: fmt.Sprintf("%s is missing, and the schema of Kubernetes %s requires it", nameOf(path), t.kind.release),

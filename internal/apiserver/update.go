@@ -102,10 +102,10 @@ func (t *trial) validateUpdate(planned *update, createErrors field.ErrorList) {
 		// What is wrong with the existing object as it stands comes of the way that it was saved.
 		inherited = t.updateErrors(planned.old.DeepCopyObject(), planned.old)
 	}
-	errs = append(errs, t.formerUpdateErrors(planned.object, planned.old)...)
-	formerly := t.formerErrors(planned.old)
-	for _, err := range t.formerErrors(planned.object) {
-		if !hasError(formerly, err) {
+	errs = append(errs, t.removedUpdateValidationErrors(planned.object, planned.old)...)
+	ofOld := t.removedValidationErrors(planned.old)
+	for _, err := range t.removedValidationErrors(planned.object) {
+		if !hasError(ofOld, err) {
 			errs = append(errs, err)
 		}
 	}
@@ -160,9 +160,9 @@ func (t *trial) addConflicts(errs field.ErrorList, planned *update) {
 			blamed = manifest.NewPath("spec", "clusterIP")
 		}
 		changes := t.changesUnder(old.At(blamed), merged.At(blamed))
-		known := slices.DeleteFunc(slices.Clone(changes), t.isBlind)
-		excuse := t.laxityOf(err)
-		if len(known) == 0 && (len(changes) > 0 || t.isBlind(blamed)) || excuse != nil && !excuse.barren || isSkippedRules(err) {
+		known := slices.DeleteFunc(slices.Clone(changes), t.isUnknown)
+		excuse := t.addedValidationOf(err)
+		if len(known) == 0 && (len(changes) > 0 || t.isUnknown(blamed)) || excuse != nil && !excuse.barren || isSkippedRules(err) {
 			continue
 		}
 		found := t.conflict(objection{Error: err, path: blamed}, known, old, merged)
@@ -183,8 +183,8 @@ func (t *trial) conflict(found objection, changes []manifest.Path, old, merged m
 		remedy:  "Keep the value that the cluster holds, give the object a new name, or delete it before the apply.",
 	}
 	if len(changes) > 0 {
-		const mostRivals = 20
-		made.path, made.rivals = changes[0], changes[1:min(len(changes), mostRivals)]
+		const mostConflicting = 20
+		made.path, made.conflicting = changes[0], changes[1:min(len(changes), mostConflicting)]
 		made.problem = nameOf(made.path) + " " + t.describeChange(made.path, old.At(made.path).Data(), merged.At(made.path).Data())
 	} else if !t.written(found.path).Exists() {
 		made.problem = nameOf(found.path) + " is left over from the object in the cluster"
@@ -275,6 +275,6 @@ func (t *trial) checkPreconditions() {
 			found.outcome = doubtful
 			found.problem = t.subject(path, sent) + " makes the apply fail unless the object in the cluster has the very same"
 		}
-		t.addUnlessUnresolved(found)
+		t.addUnlessUnknown(found)
 	}
 }

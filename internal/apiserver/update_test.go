@@ -32,7 +32,7 @@ func TestUpdates(t *testing.T) {
 		"a selector at a beta":          {object: beta(relabelled), existing: deployment, version: 15},
 		"from another version":          {object: relabelled, existing: beta(deployment), version: 15, want: []string{"error immutable-field spec.selector.matchLabels[app]"}},
 		"a label leaves the selector":   {object: deployment, existing: strings.ReplaceAll(deployment, "app: web", "app: web, v: a"), want: []string{"error immutable-field spec.selector.matchLabels[v]"}},
-		"an unresolved selector":        {object: strings.ReplaceAll(deployment, "app: web", `app: "${A}"`), existing: deployment, unresolved: true},
+		"an unknown selector":           {object: strings.ReplaceAll(deployment, "app: web", `app: "${A}"`), existing: deployment, hasVariables: true},
 		"an object's own fault":         {object: workload("Deployment", "replicas: -1, ", oneContainer), existing: deployment, want: []string{"error invalid-value spec.replicas"}},
 		"a stub says nothing":           {object: deployment, existing: object("apps/v1", "Deployment", "")},
 		"a create is no update":         {object: relabelled, existing: deployment, request: Request{Mode: Create}},

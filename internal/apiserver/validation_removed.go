@@ -19,9 +19,9 @@ import (
 	"github.com/slipway-lint/slipway/schemas"
 )
 
-// former collects what the target release refuses and the linked one allows. Each check names the
-// first release that allows the value by default.
-type former struct {
+// removedValidation collects what the target release refuses and the linked one allows. Each check
+// names the first release that allows the value by default.
+type removedValidation struct {
 	release schemas.Version
 	errs    field.ErrorList
 }
@@ -29,97 +29,97 @@ type former struct {
 // lazyPath builds a path only for an error, since nearly every check passes.
 type lazyPath func() *field.Path
 
-func (t *trial) formerErrors(object runtime.Object) field.ErrorList {
-	f := &former{release: t.kind.release}
+func (t *trial) removedValidationErrors(object runtime.Object) field.ErrorList {
+	v := &removedValidation{release: t.kind.release}
 	spec := field.NewPath("spec")
 	if template, path := templateOf(object); template != nil {
-		f.podSpec(&template.Spec, field.NewPath(path, "spec"))
+		v.podSpec(&template.Spec, field.NewPath(path, "spec"))
 		if isReplicated(object) {
-			f.sharedDisks(template.Spec.Volumes, field.NewPath(path, "spec", "volumes"))
+			v.sharedDisks(template.Spec.Volumes, field.NewPath(path, "spec", "volumes"))
 		}
 	}
 	switch typed := object.(type) {
 	case *core.Pod:
-		f.podSpec(&typed.Spec, spec)
+		v.podSpec(&typed.Spec, spec)
 	case *core.PodTemplate:
-		f.podSpec(&typed.Template.Spec, field.NewPath("template", "spec"))
+		v.podSpec(&typed.Template.Spec, field.NewPath("template", "spec"))
 	case *core.Service:
-		f.service(typed)
+		v.service(typed)
 	case *core.PersistentVolumeClaim:
-		f.accessModes(typed.Spec.AccessModes, spec)
+		v.accessModes(typed.Spec.AccessModes, spec)
 	case *core.PersistentVolume:
-		f.accessModes(typed.Spec.AccessModes, spec)
-		f.driverSecrets(typed.Spec.CSI)
+		v.accessModes(typed.Spec.AccessModes, spec)
+		v.driverSecrets(typed.Spec.CSI)
 	case *core.ReplicationController:
 		if prefix := typed.GenerateName; prefix != "" && len(apivalidation.NameIsDNSSubdomain(prefix, true)) > 0 {
-			f.refuse(35, field.NewPath("metadata", "generateName"), prefix, "must start a DNS name, even beside a name")
+			v.refuse(35, field.NewPath("metadata", "generateName"), prefix, "must start a DNS name, even beside a name")
 		}
 	case *batch.CronJob:
 		if strings.Contains(typed.Spec.Schedule, "TZ=") {
-			f.refuse(22, spec.Child("schedule"), typed.Spec.Schedule, "may not name a time zone")
+			v.refuse(22, spec.Child("schedule"), typed.Spec.Schedule, "may not name a time zone")
 		}
 	case *core.ResourceQuota:
-		f.quota(&typed.Spec)
+		v.quota(&typed.Spec)
 	case *flowcontrol.PriorityLevelConfiguration:
 		if limited := typed.Spec.Limited; limited != nil && limited.NominalConcurrencyShares == 0 {
-			f.refuse(30, spec.Child("limited", "nominalConcurrencyShares"), 0, "must be positive")
+			v.refuse(30, spec.Child("limited", "nominalConcurrencyShares"), 0, "must be positive")
 		}
 	case *networking.Ingress:
-		f.ingress(typed)
+		v.ingress(typed)
 	case *autoscaling.HorizontalPodAutoscaler:
 		if least := typed.Spec.MinReplicas; least != nil && *least == 0 && !t.hasGate("HPAScaleToZero") {
-			f.refuse(37, spec.Child("minReplicas"), 0, "must be at least 1, unless the feature gate HPAScaleToZero is on")
+			v.refuse(37, spec.Child("minReplicas"), 0, "must be at least 1, unless the feature gate HPAScaleToZero is on")
 		}
 	}
-	return f.errs
+	return v.errs
 }
 
-func (f *former) refuse(allowedSince schemas.Version, path *field.Path, value any, reason string) {
-	if f.release < allowedSince {
-		f.errs = append(f.errs, field.Invalid(path, value, fmt.Sprintf("before Kubernetes %s, it %s", allowedSince, reason)))
+func (v *removedValidation) refuse(allowedSince schemas.Version, path *field.Path, value any, reason string) {
+	if v.release < allowedSince {
+		v.errs = append(v.errs, field.Invalid(path, value, fmt.Sprintf("before Kubernetes %s, it %s", allowedSince, reason)))
 	}
 }
 
-func (f *former) service(service *core.Service) {
+func (v *removedValidation) service(service *core.Service) {
 	spec := field.NewPath("spec")
-	f.serviceName(service.Name, func() *field.Path { return field.NewPath("metadata", "name") })
-	f.serviceName(service.GenerateName, func() *field.Path { return field.NewPath("metadata", "generateName") })
+	v.serviceName(service.Name, func() *field.Path { return field.NewPath("metadata", "name") })
+	v.serviceName(service.GenerateName, func() *field.Path { return field.NewPath("metadata", "generateName") })
 	if policy := service.Spec.ExternalTrafficPolicy; policy == core.ServiceExternalTrafficPolicyLocal && service.Spec.Type == core.ServiceTypeClusterIP && len(service.Spec.ExternalIPs) > 0 { //nolint:staticcheck // Manifests still set the deprecated field.
-		f.refuse(26, spec.Child("externalTrafficPolicy"), policy, "may be set only where `type` is NodePort or LoadBalancer")
+		v.refuse(26, spec.Child("externalTrafficPolicy"), policy, "may be set only where `type` is NodePort or LoadBalancer")
 	}
 	if choice := service.Spec.TrafficDistribution; choice != nil && strings.HasPrefix(*choice, "PreferSame") {
-		f.refuse(34, spec.Child("trafficDistribution"), *choice, "must be PreferClose")
+		v.refuse(34, spec.Child("trafficDistribution"), *choice, "must be PreferClose")
 	}
 	for i, port := range service.Spec.Ports {
 		if port.AppProtocol != nil {
-			f.refuse(19, spec.Child("ports").Index(i).Child("appProtocol"), *port.AppProtocol, "may not be set")
+			v.refuse(19, spec.Child("ports").Index(i).Child("appProtocol"), *port.AppProtocol, "may not be set")
 		}
 		const kubeletPort = 10250
 		switch {
 		case service.Spec.Type != core.ServiceTypeLoadBalancer:
 		case port.Port == kubeletPort:
-			f.refuse(33, spec.Child("ports").Index(i).Child("port"), port.Port, "may not be the kubelet's port on a load balancer")
+			v.refuse(33, spec.Child("ports").Index(i).Child("port"), port.Port, "may not be the kubelet's port on a load balancer")
 		case port.Protocol != service.Spec.Ports[0].Protocol:
-			f.refuse(24, spec.Child("ports").Index(i).Child("protocol"), port.Protocol, "must be the same for all ports of a load balancer")
+			v.refuse(24, spec.Child("ports").Index(i).Child("protocol"), port.Protocol, "must be the same for all ports of a load balancer")
 		}
 	}
 }
 
-func (f *former) serviceName(name string, path lazyPath) {
+func (v *removedValidation) serviceName(name string, path lazyPath) {
 	if name != "" && '0' <= name[0] && name[0] <= '9' {
-		f.refuse(36, path(), name, "must start with a letter")
+		v.refuse(36, path(), name, "must start with a letter")
 	}
 }
 
-func (f *former) ingress(ingress *networking.Ingress) {
+func (v *removedValidation) ingress(ingress *networking.Ingress) {
 	backend := func(backend *networking.IngressBackend, path *field.Path) {
 		if backend != nil && backend.Service != nil {
-			f.serviceName(backend.Service.Name, func() *field.Path { return path.Child("service", "name") })
+			v.serviceName(backend.Service.Name, func() *field.Path { return path.Child("service", "name") })
 		}
 	}
 	const classKey = "kubernetes.io/ingress.class"
 	if class, ok := ingress.Annotations[classKey]; ok && ingress.Spec.IngressClassName != nil && *ingress.Spec.IngressClassName == class {
-		f.refuse(26, field.NewPath("metadata", "annotations").Key(classKey), class, "may not be set beside spec.ingressClassName")
+		v.refuse(26, field.NewPath("metadata", "annotations").Key(classKey), class, "may not be set beside spec.ingressClassName")
 	}
 	backend(ingress.Spec.DefaultBackend, field.NewPath("spec", "defaultBackend"))
 	for i, rule := range ingress.Spec.Rules {
@@ -129,15 +129,15 @@ func (f *former) ingress(ingress *networking.Ingress) {
 	}
 }
 
-func (f *former) accessModes(modes []core.PersistentVolumeAccessMode, spec *field.Path) {
+func (v *removedValidation) accessModes(modes []core.PersistentVolumeAccessMode, spec *field.Path) {
 	for i, mode := range modes {
 		if mode == core.ReadWriteOncePod {
-			f.refuse(27, spec.Child("accessModes").Index(i), mode, "must be ReadWriteOnce, ReadOnlyMany or ReadWriteMany")
+			v.refuse(27, spec.Child("accessModes").Index(i), mode, "must be ReadWriteOnce, ReadOnlyMany or ReadWriteMany")
 		}
 	}
 }
 
-func (f *former) driverSecrets(source *core.CSIPersistentVolumeSource) {
+func (v *removedValidation) driverSecrets(source *core.CSIPersistentVolumeSource) {
 	if source == nil {
 		return
 	}
@@ -147,12 +147,12 @@ func (f *former) driverSecrets(source *core.CSIPersistentVolumeSource) {
 		"nodePublishSecretRef":       source.NodePublishSecretRef,
 	} {
 		if secret != nil && secret.Name != "" && len(apivalidation.NameIsDNSLabel(secret.Name, false)) > 0 {
-			f.refuse(26, field.NewPath("spec", "csi", name, "name"), secret.Name, "must be a DNS label, without dots")
+			v.refuse(26, field.NewPath("spec", "csi", name, "name"), secret.Name, "must be a DNS label, without dots")
 		}
 	}
 }
 
-func (f *former) quota(spec *core.ResourceQuotaSpec) {
+func (v *removedValidation) quota(spec *core.ResourceQuotaSpec) {
 	for scope, since := range map[core.ResourceQuotaScope]schemas.Version{
 		core.ResourceQuotaScopeCrossNamespacePodAffinity: 22,
 		core.ResourceQuotaScopeVolumeAttributesClass:     33,
@@ -160,9 +160,9 @@ func (f *former) quota(spec *core.ResourceQuotaSpec) {
 		selects := spec.ScopeSelector != nil && slices.ContainsFunc(spec.ScopeSelector.MatchExpressions,
 			func(selector core.ScopedResourceSelectorRequirement) bool { return selector.ScopeName == scope })
 		if selects {
-			f.refuse(since, field.NewPath("spec", "scopeSelector", "matchExpressions", "scopeName"), scope, "is no scope")
+			v.refuse(since, field.NewPath("spec", "scopeSelector", "matchExpressions", "scopeName"), scope, "is no scope")
 		} else if slices.Contains(spec.Scopes, scope) {
-			f.refuse(since, field.NewPath("spec", "scopes"), scope, "is no scope")
+			v.refuse(since, field.NewPath("spec", "scopes"), scope, "is no scope")
 		}
 	}
 }
@@ -179,13 +179,13 @@ func isReplicated(object runtime.Object) bool {
 	return false
 }
 
-// formerUpdateErrors returns the changes that the target release refuses and the linked one allows.
-func (t *trial) formerUpdateErrors(object, old runtime.Object) field.ErrorList {
-	f := &former{release: t.kind.release}
+// removedUpdateValidationErrors returns the changes that the target release refuses and the linked one allows.
+func (t *trial) removedUpdateValidationErrors(object, old runtime.Object) field.ErrorList {
+	v := &removedValidation{release: t.kind.release}
 	switch typed := object.(type) {
 	case *apps.StatefulSet:
 		if limit := typed.Spec.RevisionHistoryLimit; !equality.Semantic.DeepEqual(limit, old.(*apps.StatefulSet).Spec.RevisionHistoryLimit) {
-			f.refuse(33, field.NewPath("spec", "revisionHistoryLimit"), limit, "is immutable")
+			v.refuse(33, field.NewPath("spec", "revisionHistoryLimit"), limit, "is immutable")
 		}
 	case *batch.Job:
 		before, after := &old.(*batch.Job).Spec.Template, &typed.Spec.Template
@@ -193,10 +193,10 @@ func (t *trial) formerUpdateErrors(object, old runtime.Object) field.ErrorList {
 			break
 		}
 		path := field.NewPath("spec", "template")
-		f.refuse(23, path, nil, "is immutable, even in a suspended Job")
+		v.refuse(23, path, nil, "is immutable, even in a suspended Job")
 		if !equality.Semantic.DeepEqual(before.Spec.Containers, after.Spec.Containers) {
-			f.refuse(36, path.Child("spec", "containers"), nil, "is immutable, even in a suspended Job")
+			v.refuse(36, path.Child("spec", "containers"), nil, "is immutable, even in a suspended Job")
 		}
 	}
-	return f.errs
+	return v.errs
 }

@@ -9,23 +9,23 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
-// blindSpot is a field whose value validation did not see.
-type blindSpot struct {
+// unknownValue is a field whose value validation did not see.
+type unknownValue struct {
 	path manifest.Path
 	// steers is true where validation may have gone another way for it, as for a type or a switch.
 	steers bool
 }
 
-// isBlind reports whether a blind spot lies at, above or below path.
-func (t *trial) isBlind(path manifest.Path) bool {
-	return slices.ContainsFunc(t.blind, func(spot blindSpot) bool { return overlap(spot.path, path) })
+// isUnknown reports whether an unknown value lies at, above or below path.
+func (t *trial) isUnknown(path manifest.Path) bool {
+	return slices.ContainsFunc(t.unknown, func(value unknownValue) bool { return overlap(value.path, path) })
 }
 
 // linkedRelease is that of the k8s.io/kubernetes module, whose validation is run for every target.
 const linkedRelease = 37
 
-// blindNewFields marks the fields of a later target, which the linked validation cannot see.
-func (t *trial) blindNewFields(content map[string]any) {
+// markNewFieldsUnknown marks the fields of a later target, which the linked validation cannot see.
+func (t *trial) markNewFieldsUnknown(content map[string]any) {
 	if t.kind.release <= linkedRelease {
 		return
 	}
@@ -33,31 +33,31 @@ func (t *trial) blindNewFields(content map[string]any) {
 		older := newTrial(t.server, t.request, linked)
 		older.screen(content)
 		for _, found := range older.faults {
-			t.blind = append(t.blind, blindSpot{path: found.path, steers: true})
+			t.unknown = append(t.unknown, unknownValue{path: found.path, steers: true})
 		}
 	}
 }
 
-// blindSteeringVariables marks the unresolved fields that turn out to choose among alternatives.
-func (t *trial) blindSteeringVariables(objections []objection) {
+// markSteeringVariables marks the unknown values that turn out to choose among alternatives.
+func (t *trial) markSteeringVariables(objections []objection) {
 	for _, found := range objections {
 		if found.Type == field.ErrorTypeNotSupported && t.request.Object.IsUnresolved(found.path) {
-			t.blind = append(t.blind, blindSpot{path: found.path, steers: true})
+			t.unknown = append(t.unknown, unknownValue{path: found.path, steers: true})
 		}
 	}
 }
 
-func (t *trial) followsFromBlindSpot(found objection) bool {
-	if len(t.blind) == 0 {
+func (t *trial) followsFromUnknown(found objection) bool {
+	if len(t.unknown) == 0 {
 		return false
 	}
-	if t.isBlind(found.path) || slices.ContainsFunc(found.rivals, t.isBlind) || slices.ContainsFunc(t.premisesOf(found), t.isBlind) {
+	if t.isUnknown(found.path) || slices.ContainsFunc(found.conflicting, t.isUnknown) || slices.ContainsFunc(t.premisesOf(found), t.isUnknown) {
 		return true
 	}
 	mayDepend := !isFormatError(found.Error) && !isSelectorMismatch(found.Error) && found.Type != field.ErrorTypeNotFound
-	return slices.ContainsFunc(t.blind, func(spot blindSpot) bool {
-		return t.quotesVariable(found, spot.path) ||
-			mayDepend && (spot.steers && t.isSteeredBy(found, spot.path) || dependsOn(found, spot.path))
+	return slices.ContainsFunc(t.unknown, func(value unknownValue) bool {
+		return t.quotesVariable(found, value.path) ||
+			mayDepend && (value.steers && t.isSteeredBy(found, value.path) || dependsOn(found, value.path))
 	})
 }
 
@@ -110,7 +110,7 @@ func (t *trial) isSteeredBy(found objection, path manifest.Path) bool {
 	return chooses && len(found.path) <= len(path)+2 || isSibling && !t.isLeaf(path) && found.Type == field.ErrorTypeForbidden
 }
 
-// premisesOf returns the fields elsewhere that an error is drawn from, beside its rivals.
+// premisesOf returns the fields elsewhere that an error is drawn from, beside its conflicting fields.
 func (t *trial) premisesOf(found objection) []manifest.Path {
 	spec := manifest.NewPath("spec")
 	name := manifest.NewPath("metadata", "name")

@@ -9,8 +9,8 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
-// rivalsOf returns the written fields that an error sets against its own.
-func (t *trial) rivalsOf(found objection) []manifest.Path {
+// conflictingFieldsOf returns the written fields that an error sets against its own.
+func (t *trial) conflictingFieldsOf(found objection) []manifest.Path {
 	parent := parentOf(found.path)
 	switch {
 	case isSelectorMismatch(found.Error):

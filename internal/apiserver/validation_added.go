@@ -12,8 +12,8 @@ import (
 	"github.com/slipway-lint/slipway/schemas"
 )
 
-// laxity is an error of the linked release that older ones do not raise.
-type laxity struct {
+// addedValidation is an error of the linked release that older ones do not raise.
+type addedValidation struct {
 	// since is the first release that raises it.
 	since schemas.Version
 	// kind matches the object's kind and version, as in Ingress/v1beta1; field matches the error's
@@ -28,8 +28,8 @@ type laxity struct {
 // withBetaVersion is the since of what is allowed for as long as the object's API version is served.
 const withBetaVersion = 99
 
-// laxities are tried in order, so those of pods come before those of the templates that hold them.
-var laxities = []laxity{
+// addedValidations are tried in order, so those of pods come before those of the templates that hold them.
+var addedValidations = []addedValidation{
 	{since: withBetaVersion, kind: `WebhookConfiguration/v1beta1`, field: `^webhooks\.(sideEffects|name)$`, reason: `^(Unsupported|Duplicate)`},
 	{since: withBetaVersion, kind: `^(Deployment|DaemonSet|ReplicaSet)/v1beta1`, field: `^spec\.selector$`, reason: `immutable`},
 	{since: withBetaVersion, kind: `^Ingress/v1beta1`, field: `secretName$`},
@@ -66,8 +66,8 @@ var laxities = []laxity{
 	{since: 34, kind: `^StatefulSet/`, field: `^spec\.(template\.spec\b|volumeClaimTemplates)`, barren: true},
 }
 
-// customLaxities are those of the kinds that a schema alone validates.
-var customLaxities = []laxity{{since: 36, reason: outOfFormat}}
+// customAddedValidations are those of the kinds that a schema alone validates.
+var customAddedValidations = []addedValidation{{since: 36, reason: outOfFormat}}
 
 const (
 	badLabelValue = `a valid label must|must be no more than 63`
@@ -111,20 +111,20 @@ func isUnderWildcardHost(t *trial, err *field.Error) bool {
 	return strings.HasPrefix(t.written(path).Get("host").Text(), "*")
 }
 
-// laxityOf returns what excuses an error in the target release, or nil.
-func (t *trial) laxityOf(err *field.Error) *laxity {
-	known := laxities
+// addedValidationOf returns what excuses an error in the target release, or nil.
+func (t *trial) addedValidationOf(err *field.Error) *addedValidation {
+	known := addedValidations
 	if _, isBuiltIn := t.kind.codec.(typedCodec); !isBuiltIn {
-		known = customLaxities
+		known = customAddedValidations
 	}
 	kind := t.kind.gvk.Kind + "/" + t.kind.gvk.Version
 	path := withoutIndexes(err.Field)
 	reason := err.Type.String() + ": " + err.Detail
-	for i, l := range known {
-		if t.kind.release < l.since &&
-			pattern(l.kind).MatchString(kind) && pattern(l.field).MatchString(path) && pattern(l.reason).MatchString(reason) &&
-			(l.when == nil || l.when(t, err)) {
-			if l.barren && (strings.HasSuffix(path, "template.spec.restartPolicy") || strings.HasSuffix(path, "template.spec.activeDeadlineSeconds")) {
+	for i, check := range known {
+		if t.kind.release < check.since &&
+			pattern(check.kind).MatchString(kind) && pattern(check.field).MatchString(path) && pattern(check.reason).MatchString(reason) &&
+			(check.when == nil || check.when(t, err)) {
+			if check.barren && (strings.HasSuffix(path, "template.spec.restartPolicy") || strings.HasSuffix(path, "template.spec.activeDeadlineSeconds")) {
 				return nil
 			}
 			return &known[i]
@@ -134,7 +134,7 @@ func (t *trial) laxityOf(err *field.Error) *laxity {
 }
 
 // soften returns a fault as the target release sees it, and whether it is worth a finding.
-func (t *trial) soften(found fault, excuse *laxity) (fault, bool) {
+func (t *trial) soften(found fault, excuse *addedValidation) (fault, bool) {
 	switch {
 	case excuse == nil:
 	case excuse.barren:

@@ -39,7 +39,7 @@ func (t *trial) unknownField(parent manifest.Path, key string, mapping map[strin
 		found.outcome, found.problem = doubtful, found.problem+"; the server drops it"
 	} else {
 		for _, path := range meant {
-			t.blind = append(t.blind, blindSpot{path: path, steers: true})
+			t.unknown = append(t.unknown, unknownValue{path: path, steers: true})
 		}
 	}
 	t.add(found)
