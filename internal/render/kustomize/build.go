@@ -30,6 +30,7 @@ type rendered struct {
 func (p *plan) build(root *layer) *outcome {
 	o := &outcome{}
 	p.screen(o)
+	p.exposeSchemas()
 	for !p.stopped {
 		result := p.run(p.newJob(root, nil))
 		if p.stopped {
@@ -87,15 +88,24 @@ func (p *plan) newJob(root *layer, included func(*step) bool) job {
 		})
 		j.Files[virtualName(layerPrefix, l.id)] = text
 		j.CustomSchema = j.CustomSchema || strings.Contains(text, `"openapi":`)
-		for _, name := range fileNames().FindAllString(text, -1) {
-			if index, _ := virtualNumber(filePrefix, name); index < len(p.inputs) {
-				j.Files[name] = string(p.inputs[index].data)
-			}
+		for name, in := range p.inputsNamedIn(text) {
+			j.Files[name] = string(in.data)
 		}
 	}
 	add(root)
 	j.extraTime = timeFor(j.Files, objects)
 	return j
+}
+
+// inputsNamedIn returns the files that a layer's text refers to, by their virtual names.
+func (p *plan) inputsNamedIn(text string) map[string]*input {
+	inputs := map[string]*input{}
+	for _, name := range fileNames().FindAllString(text, -1) {
+		if index, _ := virtualNumber(filePrefix, name); index < len(p.inputs) {
+			inputs[name] = p.inputs[index]
+		}
+	}
+	return inputs
 }
 
 // text returns the layer's kustomization as the library gets it, and visits the steps in it.
@@ -116,6 +126,8 @@ func (r *resource) markable() *markable {
 		return r.salvaged
 	case r.whole:
 		return r.input.whole()
+	case r.openKeys != nil:
+		return r.input.opened(r.openKeys)
 	}
 	return r.input.slim().markable
 }

@@ -122,6 +122,14 @@ func parsePath(text string) manifest.Path {
 
 func plainBuild(t *testing.T) []map[string]any {
 	t.Helper()
+	objects, err := tryPlainBuild()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return objects
+}
+
+func tryPlainBuild() ([]map[string]any, error) {
 	if text, _ := os.ReadFile("app/kustomization.yaml"); strings.Contains(string(text), "openapi:") {
 		openapi.ResetOpenAPI()
 		defer openapi.ResetOpenAPI()
@@ -130,13 +138,10 @@ func plainBuild(t *testing.T) []map[string]any {
 	options.Reorder = krusty.ReorderOptionUnspecified
 	built, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), "app")
 	if err != nil {
-		t.Fatal(err)
+		return nil, err
 	}
 	text, err := built.AsYaml()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return contents(manifest.Read("", text, manifest.Kubectl).Objects)
+	return contents(manifest.Read("", text, manifest.Kubectl).Objects), err
 }
 
 func cacheEntries(dir string) []string {

@@ -164,17 +164,6 @@ func loadSchemas(in *input, store *cache.Cache) []any {
 	return in.slim().schemas
 }
 
-// releaseSchemas gives the library the whole of the files that a layer may reach into.
-func (p *plan) releaseSchemas(l *layer, kustomization *input) {
-	reaches := kustomization != nil && bytes.Contains(kustomization.data, []byte(schemaKey))
-	for _, s := range l.steps {
-		reaches = reaches || s.patch != nil && strings.Contains(s.patch.text, schemaKey)
-	}
-	if reaches {
-		releaseAll(p.steps[l.scope:])
-	}
-}
-
 // releaseAll reports whether any of the steps held a schema back.
 func releaseAll(steps []*step) (released bool) {
 	for _, s := range steps {
@@ -186,26 +175,25 @@ func releaseAll(steps []*step) (released bool) {
 	return released
 }
 
-// restoreSchemas puts each schema in the place of its token. Objects of many roots then share it.
-func restoreSchemas(value any, owners map[string]*input) any {
+// restoreSchemas puts what was held back in the place of each token. Objects of many roots then share it.
+func restoreSchemas(value any, owners map[string]*input) (held any, isToken bool) {
 	switch value := value.(type) {
 	case string:
 		if strings.HasPrefix(value, tokenPrefix) {
-			stem := value[:strings.LastIndexByte(value, '-')+1]
-			if index, ok := virtualNumber(stem, value); ok && owners[stem] != nil && index < len(owners[stem].heldSchemas()) {
-				return owners[stem].heldSchemas()[index]
-			}
+			return heldValue(value, owners)
 		}
 	case []any:
 		for i, item := range value {
-			value[i] = restoreSchemas(item, owners)
+			if held, isToken := restoreSchemas(item, owners); isToken {
+				value[i] = held
+			}
 		}
 	case map[string]any:
 		for key, item := range value {
-			if restored, isMap := restoreSchemas(item, owners).(map[string]any); isMap {
-				value[key] = restored
+			if held, isToken := restoreSchemas(item, owners); isToken {
+				value[key] = held
 			}
 		}
 	}
-	return value
+	return nil, false
 }

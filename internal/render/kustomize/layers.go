@@ -19,6 +19,8 @@ type resource struct {
 	salvaged *markable
 	// whole is true when its CRD schemas must go through the library too.
 	whole bool
+	// openKeys lead to the places in them that JSON patches edit.
+	openKeys []string
 }
 
 // addRoot plans the whole build. It returns nil if there is nothing to build.
@@ -98,7 +100,6 @@ func (p *plan) addLayer(parent *layer, dir string, k *kustomization, all []setti
 			}
 		}
 	}
-	p.releaseSchemas(l, k.input)
 	return l
 }
 
