@@ -1,7 +1,7 @@
 package main
 
 import (
-	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -15,7 +15,7 @@ import (
 
 type vendorOptions struct {
 	inputFlags
-	update, prune bool
+	update, prune, force bool
 }
 
 func newVendorCommand() *cobra.Command {
@@ -32,6 +32,7 @@ func newVendorCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&options.update, "update", false, "resolve branches, tags and version ranges anew, and rewrite their pins")
 	command.Flags().BoolVar(&options.prune, "prune", false, "remove the vendored sources that nothing under the PATHs names")
+	command.Flags().BoolVar(&options.force, "force", false, "with --prune, remove them even if a part that may name them cannot be read or built")
 	options.addVersion(command)
 	options.addInput(command)
 	options.addSettings(command)
@@ -39,19 +40,27 @@ func newVendorCommand() *cobra.Command {
 }
 
 func (o *vendorOptions) run(command *cobra.Command, args []string) error {
+	if o.force && !o.prune {
+		return errors.New("--force is only for --prune")
+	}
 	linter, err := o.linter(command, args)
 	if err != nil {
 		return err
 	}
 	var sources int
 	var printErr error
+	survey := &remoteSurvey{linter: linter}
 	request := fetch.Request{
 		Root: storeRoot(linter), Update: o.update, Prune: o.prune, Limits: fetch.DefaultLimits(),
-		Remotes: func(ctx context.Context) ([]vendored.Remote, error) { return remotesOf(ctx, linter) },
+		Remotes: survey.remotes, Doubt: survey.doubt,
+		Warn: func(message string) { say(command, "%s", message) },
 		Done: func(outcome fetch.Outcome) {
 			sources++
 			printErr = firstError(printErr, printOutcome(command, outcome))
 		},
+	}
+	if o.force {
+		request.Doubt = func(vendored.Entry) string { return "" }
 	}
 	err = uninterrupted(command.Context(), func() error { return fetch.Sync(command.Context(), request) })
 	if err == nil && sources == 0 {
@@ -69,22 +78,14 @@ func storeRoot(linter *session.Linter) string {
 	return "."
 }
 
-func remotesOf(ctx context.Context, linter *session.Linter) ([]vendored.Remote, error) {
-	tree, err := linter.Load(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var remotes []vendored.Remote
-	for _, found := range tree.Bundles {
-		remotes = append(remotes, found.Remotes...)
-	}
-	return remotes, nil
-}
-
 func printOutcome(command *cobra.Command, outcome fetch.Outcome) error {
 	entry := outcome.Entry
-	if outcome.Action == fetch.Failed {
+	switch outcome.Action {
+	case fetch.Failed:
 		say(command, "cannot fetch %s: %s", entry.Remote, outcome.Reason)
+		return nil
+	case fetch.Kept:
+		say(command, "kept %s, as %s; --prune --force removes it", entry.Remote, outcome.Reason)
 		return nil
 	}
 	line := fmt.Sprintf("%-9s %s", outcome.Action, entry.Remote)

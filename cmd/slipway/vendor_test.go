@@ -12,6 +12,10 @@ import (
 )
 
 func vendorSite(t *testing.T) (*httptest.Server, fstest.MapFS) {
+	logins := t.TempDir()
+	t.Setenv("DOCKER_CONFIG", logins)
+	t.Setenv("HELM_REGISTRY_CONFIG", filepath.Join(logins, "config.json"))
+	t.Setenv("HELM_REPOSITORY_CONFIG", filepath.Join(logins, "repositories.yaml"))
 	files := fstest.MapFS{}
 	server := httptest.NewServer(http.FileServerFS(files))
 	t.Cleanup(server.Close)

@@ -64,7 +64,7 @@ func (r reader) chart() declared.Source {
 	case object != nil && kind == "OCIRepository":
 		url, ref := declared.KnownText(object, object.Get("spec", "url")), object.Get("spec", "ref")
 		repository, name := path.Split(url)
-		source = remoteChart(strings.TrimSuffix(repository, "/"), name, cmp.Or(ref.Get("semver").Text(), ref.Get("tag").Text()))
+		source = remoteChart(strings.TrimSuffix(repository, "/"), name, cmp.Or(ref.Get("digest").Text(), ref.Get("semver").Text(), ref.Get("tag").Text()))
 	}
 	source.Field = reference.Path()
 	return source

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -45,7 +46,8 @@ func parseRemote(reference string) (remote vendored.Remote, dir string, ok bool)
 	}
 	options, _ := url.ParseQuery(query)
 	ref := cmp.Or(options.Get("ref"), options.Get("version"))
-	return vendored.Remote{Kind: vendored.Git, URL: host + repository, Ref: ref}, strings.Trim(dir, "/"), true
+	submodules, err := strconv.ParseBool(options.Get("submodules"))
+	return vendored.Remote{Kind: vendored.Git, URL: host + repository, Ref: ref, SkipsSubmodules: err == nil && !submodules}, strings.Trim(dir, "/"), true
 }
 
 func looksLikeFile(address string) bool {
