@@ -48,7 +48,7 @@ func newLintCommand() *cobra.Command {
 }
 
 func (o *lintOptions) run(command *cobra.Command, args []string) error {
-	outputs, err := parseOutputs(o.outputs, report.Formats())
+	outputs, err := parseOutputs(command, o.outputs, report.Formats())
 	if err := firstError(checkChoice("format", o.format, report.Formats()), checkChoice("color", o.color, colorChoices), o.checkFixing(command), err); err != nil {
 		return err
 	}
@@ -64,6 +64,9 @@ func (o *lintOptions) run(command *cobra.Command, args []string) error {
 	}
 	result, err := o.analyze(command, linter)
 	if err != nil {
+		return err
+	}
+	if err := spareInputs(command, linter, result.Tree, outputs); err != nil {
 		return err
 	}
 	if result, err = o.mend(command, linter, result, o.format, outputs); err != nil {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -25,7 +24,7 @@ type render func(io.Writer) error
 type output struct{ format, file string }
 
 // parseOutputs also looks at where the files go, so that a slip shows before the analysis, not after.
-func parseOutputs(pairs, formats []string) ([]output, error) {
+func parseOutputs(command *cobra.Command, pairs, formats []string) ([]output, error) {
 	var outputs []output
 	for _, pair := range pairs {
 		format, file, _ := strings.Cut(pair, "=")
@@ -41,8 +40,16 @@ func parseOutputs(pairs, formats []string) ([]output, error) {
 			return nil, fmt.Errorf("--output: %s is a folder", file)
 		case !workdir.IsDir(filepath.Dir(file)):
 			return nil, fmt.Errorf("--output: the folder of %s does not exist", file)
-		case slices.ContainsFunc(outputs, func(o output) bool { return o.file == file }):
-			return nil, fmt.Errorf("--output: %s is named twice", file)
+		case isReplaced(file) && streamOf(command, file) != nil:
+			return nil, fmt.Errorf("--output: %s is the file that standard output or standard error goes to", file)
+		}
+		for _, other := range outputs {
+			if other.file == file {
+				return nil, fmt.Errorf("--output: %s is named twice", file)
+			}
+			if sameFile(other.file, file) && (isReplaced(other.file) || isReplaced(file)) {
+				return nil, fmt.Errorf("--output: %s and %s are the same file", other.file, file)
+			}
 		}
 		outputs = append(outputs, output{format, file})
 	}
@@ -73,15 +80,16 @@ func saveWhole(command *cobra.Command, name string, content render) error {
 	if err := content(&text); err != nil {
 		return err
 	}
-	// A device or a pipe cannot be replaced, and may block for as long as its reader likes.
-	if info, err := os.Stat(name); err == nil && (!info.Mode().IsRegular() || isDescriptor(name)) {
+	// Opened anew, a redirected stream would have a position of its own, and one text would overwrite the other.
+	if stream := streamOf(command, name); stream != nil && !isReplaced(name) {
+		_, err := text.WriteTo(stream)
+		return writeError(name, err)
+	}
+	// A device or a pipe may block for as long as its reader likes.
+	if !isReplaced(name) {
 		return writeError(name, appendTo(name, text.Bytes()))
 	}
 	return writeError(name, uninterrupted(command.Context(), func() error { return atomicfile.Write(name, text.Bytes()) }))
-}
-
-func isDescriptor(name string) bool {
-	return name == "/dev/stdout" || name == "/dev/stderr" || strings.HasPrefix(name, "/dev/fd/")
 }
 
 func appendTo(name string, data []byte) error {
