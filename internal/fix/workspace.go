@@ -2,6 +2,7 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"maps"
 	"path/filepath"
@@ -35,10 +36,13 @@ type workspace struct {
 	streams map[string][]byte
 	// names returns the names under which the bundles read each file.
 	names func() map[string][]string
+	// twins returns the one path that stands for each of the hard links among the inputs.
+	twins func() map[string]string
 }
 
 func newWorkspace(linter *session.Linter, loaded *bundle.Tree) *workspace {
 	w := &workspace{here: linter.Settings.Here, streams: linter.Overlay}
+	w.twins = sync.OnceValue(func() map[string]string { return hardLinks(w.here, loaded) })
 	w.names = sync.OnceValue(func() map[string][]string {
 		read, names := map[string]bool{}, map[string][]string{}
 		for _, b := range loaded.Bundles {
@@ -55,7 +59,10 @@ func newWorkspace(linter *session.Linter, loaded *bundle.Tree) *workspace {
 	return w
 }
 
-func (w *workspace) pathOf(name string) string { return workdir.Real(w.here.Abs(name)) }
+func (w *workspace) pathOf(name string) string {
+	path := workdir.Real(w.here.Abs(name))
+	return cmp.Or(w.twins()[path], path)
+}
 
 func (w *workspace) overlay(edited map[string]File) map[string][]byte {
 	overlay := map[string][]byte{}

@@ -23,7 +23,7 @@ func Write(files []File, here workdir.Dir) error {
 		}
 	}
 	for i, f := range files {
-		if err := atomicfile.Write(f.Path, f.After); err != nil {
+		if err := atomicfile.Edit(f.Path, f.After); err != nil {
 			return errors.Join(fmt.Errorf("nothing was fixed: cannot write %s: %w", here.Rel(f.Path), err), restore(files[:i], here))
 		}
 	}
@@ -33,7 +33,7 @@ func Write(files []File, here workdir.Dir) error {
 func restore(files []File, here workdir.Dir) error {
 	var errs []error
 	for _, f := range files {
-		if err := atomicfile.Write(f.Path, f.Before); err != nil {
+		if err := atomicfile.Edit(f.Path, f.Before); err != nil {
 			errs = append(errs, fmt.Errorf("but %s keeps its edits, as it cannot be put back: %w", here.Rel(f.Path), err))
 		}
 	}
