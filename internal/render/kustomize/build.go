@@ -72,7 +72,6 @@ func (p *plan) screen(o *outcome) {
 // newJob writes out the steps below root that are included. Nil includes all that are not dropped.
 func (p *plan) newJob(root *layer, included func(*step) bool) job {
 	j := job{Root: virtualName(layerPrefix, root.id), Files: map[string]string{}}
-	objects := 0
 	var add func(l *layer)
 	add = func(l *layer) {
 		text := l.text(func(s *step) bool { return included == nil || included(s) }, func(s *step) {
@@ -83,7 +82,7 @@ func (p *plan) newJob(root *layer, included func(*step) bool) job {
 				j.Files[virtualName(stepPrefix, s.id)] = s.patch.marked(s.id)
 			case s.resource != nil:
 				text := s.resource.markable()
-				j.Files[virtualName(stepPrefix, s.id)], objects = text.text(s.id), objects+len(text.points)
+				j.Files[virtualName(stepPrefix, s.id)], j.Objects = text.text(s.id), j.Objects+len(text.points)
 			}
 		})
 		j.Files[virtualName(layerPrefix, l.id)] = text
@@ -93,7 +92,7 @@ func (p *plan) newJob(root *layer, included func(*step) bool) job {
 		}
 	}
 	add(root)
-	j.extraTime = timeFor(j.Files, objects)
+	j.extraTime = timeFor(j.Files, j.Objects)
 	return j
 }
 
@@ -149,6 +148,8 @@ func (p *plan) run(j job) jobResult {
 		result.Error = crashed + crash.Reason
 	case err != nil:
 		p.stop(failed(p.layers[0].top, err.Error(), ""))
+	case result.TooLarge:
+		p.stop(exceeded(p.layers[0].top, tooManyAtOnce))
 	}
 	return result
 }

@@ -45,6 +45,8 @@ type job struct {
 	Files map[string]string
 	// CustomSchema is true when a kustomization sets openapi.
 	CustomSchema bool
+	// Objects counts those in its resource files.
+	Objects int
 	// extraTime allows for the size of the input.
 	extraTime time.Duration
 }
@@ -52,6 +54,8 @@ type job struct {
 type jobResult struct {
 	Objects []builtObject
 	Error   string
+	// TooLarge is true when the library would have to take too many objects at once.
+	TooLarge bool
 }
 
 type builtObject struct {
@@ -66,23 +70,45 @@ type builtObject struct {
 var buildJob = worker.Define("kustomize", runLibrary)
 
 func runLibrary(j job) jobResult {
+	if j.Objects > 2*partSize {
+		if d := divide(j, partSize); d != nil && d.pays() {
+			if result, ok := d.build(); ok {
+				return result
+			}
+		}
+	}
+	if j.Objects > maxObjectsAtOnce {
+		return jobResult{TooLarge: true}
+	}
+	return buildWhole(j)
+}
+
+func buildWhole(j job) jobResult {
 	if j.CustomSchema {
 		// The schema is a global of the library, and would outlive the build.
 		openapi.ResetOpenAPI()
 		defer openapi.ResetOpenAPI()
 	}
-	options := krusty.MakeDefaultOptions()
-	options.Reorder = krusty.ReorderOptionUnspecified
-	options.LoadRestrictions = types.LoadRestrictionsNone
-	built, err := krusty.MakeKustomizer(options).Run(virtualFiles{filesys.MakeEmptyDirInMemory(), j.Files}, "/"+j.Root)
+	built, err := kustomize(j.Root, j.Files)
 	if err != nil {
 		return jobResult{Error: err.Error()}
 	}
 	var result jobResult
-	for _, each := range built.Resources() {
+	for _, each := range built {
 		result.Objects = append(result.Objects, export(each))
 	}
 	return result
+}
+
+func kustomize(root string, files map[string]string) ([]*kresource.Resource, error) {
+	options := krusty.MakeDefaultOptions()
+	options.Reorder = krusty.ReorderOptionUnspecified
+	options.LoadRestrictions = types.LoadRestrictionsNone
+	built, err := krusty.MakeKustomizer(options).Run(virtualFiles{filesys.MakeEmptyDirInMemory(), files}, "/"+root)
+	if err != nil {
+		return nil, err
+	}
+	return built.Resources(), nil
 }
 
 func export(built *kresource.Resource) builtObject {

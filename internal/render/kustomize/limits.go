@@ -11,11 +11,15 @@ const (
 	maxLayers  = 5000
 	maxEntries = 50000
 	maxBytes   = 128 << 20
-	maxObjects = 5000
+	maxObjects = 10000
 	maxRuns    = 1000
+	// maxObjectsAtOnce is for a root that cannot be built in parts.
+	maxObjectsAtOnce = 5000
 	// maxFaults ends the search for the faults of a root, each of which costs a few runs.
 	maxFaults = 20
 )
+
+var tooManyAtOnce = fmt.Sprintf("it holds more objects than the limit of %d for a kustomization that cannot be built in parts", maxObjectsAtOnce)
 
 // usage is what a root has taken of its limits.
 type usage struct{ layers, entries, bytes, objects, runs int }
@@ -47,7 +51,7 @@ func (p *plan) spend(more usage) {
 // timeFor is what a large root gets on top of the worker's time limit. kustomize compares each
 // object with every other, several times.
 func timeFor(files map[string]string, objects int) time.Duration {
-	size := 0
+	size, objects := 0, min(objects, maxObjectsAtOnce)
 	for _, text := range files {
 		size += len(text)
 	}

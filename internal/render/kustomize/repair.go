@@ -85,6 +85,9 @@ func (p *plan) nextFailure(l *layer, last *step) (*step, string) {
 	return steps[first], reason
 }
 
+// endOfProbe is a last entry that cannot load. It ends a build before the passes that only a root gets.
+const endOfProbe = "end-of-probe"
+
 // probe builds a layer up to one step, and returns the error.
 func (p *plan) probe(last *step) string {
 	if p.stopped {
@@ -96,15 +99,13 @@ func (p *plan) probe(last *step) string {
 		above = append(above, top)
 	}
 	j := p.newJob(top, func(s *step) bool { return s.id <= last.id || s.child != nil && slices.Contains(above, s.child) })
-	// A last entry that cannot load ends the build before the passes that only a root gets.
-	const end = "end-of-probe"
 	field, outer := "resources", virtualName(layerPrefix, len(p.layers))
 	if top.isComponent() {
 		field = "components"
 	}
-	j.Files[outer] = jsonText(map[string][]string{field: {"../" + j.Root}, "transformers": {end}})
+	j.Files[outer] = jsonText(map[string][]string{field: {"../" + j.Root}, "transformers": {endOfProbe}})
 	j.Root = outer
-	if message := p.run(j).Error; !strings.Contains(message, end) {
+	if message := p.run(j).Error; !strings.Contains(message, endOfProbe) {
 		return message
 	}
 	return ""
