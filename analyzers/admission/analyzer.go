@@ -2,7 +2,6 @@
 package admission
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -36,7 +35,7 @@ func run(pass *analyzers.Pass) error {
 	}
 	if culprit := pass.Rehearsal.Costs.Culprit(); culprit != nil {
 		pass.Report(pass.Rehearsal.Runs[0], finding.Finding{
-			Rule: ruleid.LimitExceeded, Severity: finding.Error,
+			Rule: ruleid.LimitExceeded, Effect: finding.Aborted,
 			Message: fmt.Sprintf("the expressions of %s %s pass the limit of %d on the cost of CEL in one run; from there on, no policy or match condition was evaluated",
 				culprit.Kind(), culprit.Name(), admission.CostReserve),
 			Remedy: "Simplify the expressions: loops inside loops multiply. A server would be as slow on each request.",
@@ -50,22 +49,19 @@ func denialFinding(step *rehearsal.Step, denial rehearsal.Denial) finding.Findin
 	if denial.Of != "" {
 		refused = fmt.Sprintf("%s of %s", denial.Of, refused)
 	}
-	verb := map[rehearsal.Force]string{rehearsal.Advises: "warns of", rehearsal.MayRefuse: "may refuse"}[denial.Force]
-	found := finding.Finding{
-		Rule: denial.Rule, Cure: finding.CureEdit, Remedy: remedies[denial.Rule],
-		Message: fmt.Sprintf("%s %s %s: %s", denial.By, cmp.Or(verb, "refuses"), refused, denial.Reason),
+	found := finding.Finding{Rule: denial.Rule, Effect: finding.Refused, Doubts: denial.Doubts, Cure: finding.CureEdit, Remedy: remedies[denial.Rule]}
+	verb := "refuses"
+	switch {
+	case denial.Advises:
+		verb, found.Effect, found.Cure = "warns of", finding.Advice, ""
+	case len(denial.Doubts) > 0:
+		verb = "may refuse"
 	}
-	if denial.Doubt != "" {
-		found.Remedy = fmt.Sprintf("It is not certain, because %s.\n%s", denial.Doubt, found.Remedy)
-	}
+	found.Message = fmt.Sprintf("%s %s %s: %s", denial.By, verb, refused, denial.Reason)
 	if denial.Item != nil {
 		found.Related = []finding.Related{phrase.Related(denial.Item, denial.Field, "set by "+denial.Item.String())}
 	}
-	found = phrase.At(step.Item, placeOf(step, denial), denial.Force == rehearsal.Refuses, found)
-	if denial.Force == rehearsal.Advises {
-		found.Severity, found.Cure = finding.Note, ""
-	}
-	return found
+	return phrase.At(step.Item, placeOf(step, denial), found)
 }
 
 // placeOf returns the field that is the first to edit.

@@ -72,7 +72,7 @@ var featureGates = map[string]string{
 func switchOn(gvk schema.GroupVersionKind) string {
 	flags := fmt.Sprintf("--runtime-config=%s=true", gvk.GroupVersion())
 	if gate := cmp.Or(featureGates[gvk.Kind], featureGates[gvk.Group]); gate != "" {
-		flags += fmt.Sprintf(" --feature-gates=%s=true", gate)
+		flags += fmt.Sprintf(" --feature-configurations=%s=true", gate)
 	}
 	return "To switch it on, start the API server with " + flags + "."
 }

@@ -86,5 +86,5 @@ func (u use) fault() *finding.Finding {
 func (u use) String() string { return u.apiVersion + " " + u.Kind }
 
 func refusal(rule ruleid.ID, message string) *finding.Finding {
-	return &finding.Finding{Rule: rule, Severity: finding.Error, Cure: finding.CureEdit, Field: apiVersionField, Message: message}
+	return &finding.Finding{Rule: rule, Effect: finding.Refused, Cure: finding.CureEdit, Field: apiVersionField, Message: message}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
@@ -23,7 +24,7 @@ func objectOf(typeName string) *manifest.Object {
 
 // analyze takes the cluster to serve every custom group, so that only the target's own kinds count.
 func analyze(t *testing.T, version schemas.Version, objects ...*manifest.Object) (found []finding.Finding) {
-	target := &rehearsal.Target{Version: version, Assumed: cluster.Assumed{APIGroups: []string{"*"}}}
+	target := &rehearsal.Target{Contents: cluster.Contents{Version: version, Assumed: cluster.Assumed{APIGroups: []string{"*"}}}, Server: apiserver.New(version, nil)}
 	err := Analyzer.Run(&analyzers.Pass{
 		Rehearsal: rehearsal.Rehearse(t.Context(), rehearsal.Request{
 			Bundles:  []*bundle.Bundle{{Result: render.Result{Objects: objects}}},
@@ -54,7 +55,7 @@ func TestFindings(t *testing.T) {
 		{34, "v1 Endpoints", "note api-deprecated apiVersion", "EndpointSlice", nil},
 		{20, "batch/v1 CronJob", "error api-unavailable apiVersion", "arrives in Kubernetes 1.21, so 1.20 refuses it; use batch/v1beta1", nil},
 		{33, "resource.k8s.io/v1beta1 DeviceClass", "error api-unavailable apiVersion",
-			"--runtime-config=resource.k8s.io/v1beta1=true --feature-gates=DynamicResourceAllocation=true", nil},
+			"--runtime-config=resource.k8s.io/v1beta1=true --feature-configurations=DynamicResourceAllocation=true", nil},
 		{34, "resource.k8s.io/v1beta2 DeviceClass", "error api-unavailable apiVersion", "off by default", migrate("resource.k8s.io/v1")},
 		{34, "apps/v1 Deploymnet", "error unknown-kind kind", `did you mean "Deployment"?`, replace("Deployment")},
 		{34, "v1 service", "error unknown-kind kind", `did you mean "Service"?`, replace("Service")},
@@ -76,7 +77,7 @@ func TestFindings(t *testing.T) {
 			continue
 		}
 		f := found[0]
-		head, text := string(f.Severity)+" "+f.Rule.Name+" "+f.Field.String(), f.Message+"\n"+f.Remedy
+		head, text := string(f.Severity())+" "+f.Rule.Name+" "+f.Field.String(), f.Message+"\n"+f.Remedy
 		if head != c.head || !strings.Contains(text, c.says) || !cmp.Equal(f.Repair, c.repair) {
 			t.Errorf("%s on %s: got %s, repair %v:\n%s\nwant %s, repair %v, and %q", c.typeName, c.version, head, f.Repair, text, c.head, c.repair, c.says)
 		}
@@ -98,7 +99,7 @@ func TestErrorsAreExactlyForWhatIsNotServed(t *testing.T) {
 		for _, gvk := range schemas.BuiltIn() {
 			refused := false
 			for _, f := range analyze(t, version, objectOf(describe(gvk))) {
-				refused = f.Severity == finding.Error
+				refused = f.Severity() == finding.Error
 				if strings.TrimSpace(f.Remedy) == "" || refused != (f.Cure == finding.CureEdit) {
 					t.Errorf("%s on %s: remedy %q, cure %q", gvk, version, f.Remedy, f.Cure)
 				}

@@ -24,13 +24,13 @@ func customFaults(step *rehearsal.Step) []finding.Finding {
 		case gap.Rule != ruleid.UnknownKind:
 		case gap.Holder != nil:
 			return []finding.Finding{unservedVersion(step, gap)}
-		case !gap.Maker.Excuses(step.Run):
+		case !gap.Creator.Excuses(step.Run):
 			return []finding.Finding{undefinedKind(step, gap)}
 		}
 	}
 	if gvk := step.Object.GVK(); step.Definition != nil && cluster.IsDeprecated(step.Definition, gvk.Version) {
-		return []finding.Finding{phrase.At(step.Item, step.Object.Get("apiVersion"), false, finding.Finding{
-			Rule: ruleid.APIDeprecated, Subject: gvk.String(),
+		return []finding.Finding{phrase.At(step.Item, step.Object.Get("apiVersion"), finding.Finding{
+			Rule: ruleid.APIDeprecated, Effect: finding.FailsLater, Subject: gvk.String(),
 			Message: fmt.Sprintf("the CRD of %s marks version %s as deprecated, so a later release of it may refuse this object", gvk.Kind, gvk.Version),
 			Remedy:  "Move the object to another version that the CRD serves: " + otherVersions(step, gvk) + ".",
 		})}
@@ -48,8 +48,8 @@ func otherVersions(step *rehearsal.Step, gvk schema.GroupVersionKind) string {
 
 func unservedVersion(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	gvk := step.Object.GVK()
-	return phrase.At(step.Item, gap.Field, gap.Certain, finding.Finding{
-		Rule: ruleid.UnknownKind, Cure: finding.CureEdit,
+	return phrase.At(step.Item, gap.Field, finding.Finding{
+		Rule: ruleid.UnknownKind, Effect: finding.Refused, Doubts: gap.Doubts, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("the CRD %s does not serve version %s, so the apply fails with \"no matches for kind\"", gap.Holder.Name, gvk.Version),
 		Remedy:  "Install a CRD that has this version, or use one that this CRD serves: " + otherVersions(step, gvk) + ".",
 		Related: []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("spec", "versions"), "the CRD's versions")},
@@ -67,10 +67,10 @@ func undefinedKind(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	if hint != "" {
 		field, subject = step.Object.Get("kind"), ""
 	}
-	return phrase.At(step.Item, field, gap.Certain, finding.Finding{
-		Rule: ruleid.UnknownKind, Cure: finding.CureEdit, Subject: subject,
+	return phrase.At(step.Item, field, finding.Finding{
+		Rule: ruleid.UnknownKind, Effect: finding.Refused, Doubts: gap.Doubts, Cure: finding.CureEdit, Subject: subject,
 		Message: fmt.Sprintf("no CRD in sight defines %s %s, so the apply fails with \"no matches for kind\"%s",
-			step.Object.APIVersion(), gvk.Kind, phrase.Unless(run, gap.Certain, gap.Maker)),
+			step.Object.APIVersion(), gvk.Kind, phrase.Unless(gap.Doubts, gap.Creator)),
 		Remedy: phrase.Sentence(hint) + "Install the CRDs of " + gvk.Group + " first." + phrase.Declare(run, "api-groups"),
 	})
 }

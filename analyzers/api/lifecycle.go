@@ -31,10 +31,10 @@ func (u use) removed() *finding.Finding {
 
 func (u use) deprecated() *finding.Finding {
 	history := u.history()
-	found := &finding.Finding{Rule: ruleid.APIDeprecated, Severity: finding.Warning, Field: apiVersionField}
+	found := &finding.Finding{Rule: ruleid.APIDeprecated, Effect: finding.FailsLater, Field: apiVersionField}
 	found.Message = fmt.Sprintf("%s has been deprecated since Kubernetes %s", u, history.Deprecated)
 	if history.Removed == 0 {
-		found.Severity = finding.Note
+		found.Effect = finding.Advice
 		found.Message += ", but no removal is planned"
 	} else {
 		found.Message += fmt.Sprintf(" and is refused from %s on", history.Removed)

@@ -56,7 +56,7 @@ func isHook(applier bundle.Applier, object *manifest.Object) bool {
 
 func judgeDuplicate(in *bundle.Bundle, first, second *manifest.Object) finding.Finding {
 	f := finding.Finding{
-		Rule: ruleid.DuplicateObject, Severity: finding.Warning,
+		Rule: ruleid.DuplicateObject, Effect: finding.DoesNothing,
 		Message: fmt.Sprintf("%s %q is defined twice", second.Kind(), second.Name()),
 		Remedy:  "Remove one of the two, or give it another name.",
 	}
@@ -65,13 +65,13 @@ func judgeDuplicate(in *bundle.Bundle, first, second *manifest.Object) finding.F
 	skipped := in.Release != nil && slices.Contains(in.Release.CRDs, first)
 	switch {
 	case in.Applier == bundle.Create:
-		f.Severity, f.Cure = finding.Error, finding.CureEdit
+		f.Effect, f.Cure = finding.Refused, finding.CureEdit
 		f.Message += "; kubectl create refuses the second, which already exists"
 	case in.Applier == bundle.Helm3 && !skipped:
-		f.Severity, f.Cure = finding.Error, finding.CureEdit
+		f.Effect, f.Cure = finding.Refused, finding.CureEdit
 		f.Message += "; Helm 3 cannot create the second, which already exists, and the install fails"
 	case !differs:
-		f.Severity = finding.Note
+		f.Effect = finding.Advice
 		f.Message += ", and both are alike; the second changes nothing"
 	case in.Release != nil:
 		f.Message += fmt.Sprintf(", and they differ at %s; only one of them takes effect", field)

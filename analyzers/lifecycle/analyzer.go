@@ -28,7 +28,7 @@ func run(pass *analyzers.Pass) error {
 
 func conflictFinding(step *rehearsal.Step) finding.Finding {
 	conflict := step.Conflict
-	found := finding.Finding{Rule: ruleid.AlreadyExists, Cure: finding.CureEdit}
+	found := finding.Finding{Rule: ruleid.AlreadyExists, Effect: finding.Refused, Doubts: conflict.Doubts, Cure: finding.CureEdit}
 	switch {
 	case step.Run.Bundle.Applier == bundle.Create:
 		found.Message = fmt.Sprintf("%s exists already, so kubectl create fails on it", step.Item.ID)
@@ -43,5 +43,5 @@ func conflictFinding(step *rehearsal.Step) finding.Finding {
 	if held := conflict.With; held != nil {
 		found.Related = []finding.Related{phrase.Related(held, phrase.Name(held), "the object that exists")}
 	}
-	return phrase.At(step.Item, phrase.Name(step.Item), conflict.Certain, found)
+	return phrase.At(step.Item, phrase.Name(step.Item), found)
 }

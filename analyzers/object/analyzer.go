@@ -49,10 +49,12 @@ func bounded(all []*finding.Finding) []*finding.Finding {
 		turns[found] = taken[found.At.File]
 		taken[found.At.File]++
 	}
-	slices.SortStableFunc(all, func(a, b *finding.Finding) int { return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), turns[a]-turns[b]) })
+	slices.SortStableFunc(all, func(a, b *finding.Finding) int {
+		return cmp.Or(b.Severity().Rank()-a.Severity().Rank(), turns[a]-turns[b])
+	})
 	next := all[maxFindings]
 	return append(all[:maxFindings], &finding.Finding{
-		Rule: ruleid.LimitExceeded, Severity: next.Severity, Cure: next.Cure, At: next.At,
+		Rule: ruleid.LimitExceeded, Effect: next.Effect, Doubts: next.Doubts, Cure: next.Cure, At: next.At,
 		Message: fmt.Sprintf("the bundle is past the limit of %d findings on objects, so %d more are not listed", maxFindings, len(all)-maxFindings),
 		Remedy:  "Mend those that are listed, and run again.",
 	})

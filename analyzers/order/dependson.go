@@ -24,7 +24,7 @@ func reportDependsOn(ctx context.Context, run *rehearsal.Run, report func(findin
 	}
 	for _, dependency := range sync.DependsOn {
 		id := cluster.NewID(sync.Declaration.GVK().GroupKind(), dependency.Namespace, dependency.Name)
-		if dependency.Bundle == nil && run.Nearest(id) == nil && !run.Target.Assumed.Holds(id) {
+		if dependency.Bundle == nil && run.Nearest(id) == nil && run.Lookup(id).Presence != cluster.Present {
 			report(unknownDependency(run, dependency, id))
 		}
 	}
@@ -40,7 +40,7 @@ func declaredName(run *rehearsal.Run) string {
 
 func dependencyLoop(loop []*rehearsal.Run) finding.Finding {
 	found := finding.Finding{
-		Rule: ruleid.DependencyOrder, Severity: finding.Error, Cure: finding.CureEdit,
+		Rule: ruleid.DependencyOrder, Effect: finding.Refused, Cure: finding.CureEdit,
 		Remedy: "Take one of the dependsOn entries out.",
 	}
 	var names []string
@@ -60,14 +60,11 @@ func dependencyLoop(loop []*rehearsal.Run) finding.Finding {
 }
 
 func unknownDependency(run *rehearsal.Run, dependency bundle.Dependency, id cluster.ID) finding.Finding {
-	certain := run.Target.Known && !run.HasUnrenderedInSight()
+	doubts := run.Lookup(id).Doubts.And(run.UnrenderedDoubts())
 	found := finding.Finding{
-		Rule: ruleid.ReferenceMissing, Severity: finding.Warning, Cure: finding.CureEdit, Subject: phrase.Subject(id),
-		Message: fmt.Sprintf("%s depends on %s, which nothing declares, so Flux never applies it%s", declaredName(run), id, phrase.Unless(run, certain, nil)),
+		Rule: ruleid.ReferenceMissing, Effect: finding.Refused, Doubts: doubts, Cure: finding.CureEdit, Subject: phrase.Subject(id),
+		Message: fmt.Sprintf("%s depends on %s, which nothing declares, so Flux never applies it%s", declaredName(run), id, phrase.Unless(doubts, nil)),
 		Remedy:  "Correct the name or the namespace, or take the entry out.",
-	}
-	if certain {
-		found.Severity = finding.Error
 	}
 	return found.On(run.Bundle.Sync.Declaration, dependency.Field)
 }
@@ -80,7 +77,7 @@ func undeclaredDependency(run *rehearsal.Run, lack rehearsal.Undeclared) finding
 	}
 	provider := declaredName(lack.Provider.Run)
 	found := finding.Finding{
-		Rule: lack.Rule, Severity: finding.Warning, Cure: finding.CureRetry, Subject: "what " + provider + " provides",
+		Rule: lack.Rule, Effect: finding.FailsLater, Cure: finding.CureRetry, Subject: "what " + provider + " provides",
 		Message: fmt.Sprintf("%s needs %s of %s, and does not depend on it; on a new cluster it can fail until Flux tries again",
 			declaredName(run), lack.What, provider),
 		Remedy: fmt.Sprintf("Add %s to its dependsOn, or to that of the Kustomization that declares it.", provider),

@@ -22,33 +22,34 @@ func reportGaps(step *rehearsal.Step, report func(finding.Finding)) {
 		switch {
 		case gap.Rule == ruleid.NamespaceMissing && gap.Holder != nil:
 			report(terminatingNamespace(step, gap))
-		case gap.Rule == ruleid.NamespaceMissing && !gap.Maker.Excuses(step.Run):
+		case gap.Rule == ruleid.NamespaceMissing && !gap.Creator.Excuses(step.Run):
 			report(missingNamespace(step, gap))
-		case gap.State == rehearsal.Late || gap.State == rehearsal.Racing:
+		case gap.Standing == rehearsal.Late || gap.Standing == rehearsal.Racing:
 			report(lateNeed(step, gap))
 		}
 	}
 }
 
 func contradictedNamespace(step *rehearsal.Step) finding.Finding {
-	return phrase.At(step.Item, step.Object.Get("metadata", "namespace"), true, finding.Finding{
-		Rule: ruleid.InvalidValue, Cure: finding.CureEdit,
+	return phrase.At(step.Item, step.Object.Get("metadata", "namespace"), finding.Finding{
+		Rule: ruleid.InvalidValue, Effect: finding.Refused, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("%s names another namespace than --namespace %q, so kubectl refuses to send it", step.Item.ID, step.Run.Bundle.Namespace),
 		Remedy:  "Take the namespace out of the object, or apply it without --namespace.",
 	})
 }
 
 func unnamedNamespace(step *rehearsal.Step) finding.Finding {
-	return phrase.At(step.Item, phrase.Name(step.Item), false, finding.Finding{
-		Rule: ruleid.NamespaceMissing, Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
+	return phrase.At(step.Item, phrase.Name(step.Item), finding.Finding{
+		Rule: ruleid.NamespaceMissing, Effect: finding.Refused, Doubts: rehearsal.UnnamedNamespaceDoubts,
+		Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
 		Message: fmt.Sprintf("%s %s names no namespace, and Flux has no default one; it fails with \"namespace not specified\"", step.Item.Kind, step.Item.Name),
 		Remedy:  "Name the namespace in the object or in the kustomization, or set targetNamespace on the Flux Kustomization.",
 	})
 }
 
 func terminatingNamespace(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
-	return phrase.At(step.Item, gap.Field, true, finding.Finding{
-		Rule: gap.Rule, Cure: finding.CureEdit, Subject: "the deletion of " + gap.String(),
+	return phrase.At(step.Item, gap.Field, finding.Finding{
+		Rule: gap.Rule, Effect: finding.Refused, Cure: finding.CureEdit, Subject: "the deletion of " + gap.String(),
 		Message: fmt.Sprintf("namespace %q is being deleted, so the server refuses %s %s", gap.Name, step.Item.Kind, step.Item.Name),
 		Remedy:  "Wait until it is gone, then create it anew. If it hangs, its status names the finalizer or the API that holds it.",
 		Related: []finding.Related{phrase.Related(gap.Holder, gap.Holder.Object.Get("status"), "its status")},
@@ -56,10 +57,10 @@ func terminatingNamespace(step *rehearsal.Step, gap rehearsal.Gap) finding.Findi
 }
 
 func missingNamespace(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
-	return phrase.At(step.Item, gap.Field, gap.Certain, finding.Finding{
-		Rule: gap.Rule, Cure: finding.CureEdit, Subject: phrase.Subject(gap.ID),
+	return phrase.At(step.Item, gap.Field, finding.Finding{
+		Rule: gap.Rule, Effect: finding.Refused, Doubts: gap.Doubts, Cure: finding.CureEdit, Subject: phrase.Subject(gap.ID),
 		Message: fmt.Sprintf("nothing creates namespace %q, so the server refuses %s %s%s",
-			gap.Name, step.Item.Kind, step.Item.Name, phrase.Unless(step.Run, gap.Certain, gap.Maker)),
+			gap.Name, step.Item.Kind, step.Item.Name, phrase.Unless(gap.Doubts, gap.Creator)),
 		Remedy: phrase.Nearest(step.Run.Indexes(), gap.ID) + "Add the Namespace to the manifests, or create it first." + phrase.Declare(step.Run, "namespaces"),
 	})
 }
@@ -67,13 +68,13 @@ func missingNamespace(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 func lateNeed(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	provider := gap.Source.Step
 	found := finding.Finding{
-		Rule: gap.Rule, Cure: finding.CureReorder,
+		Rule: gap.Rule, Effect: phrase.EffectOf(gap.Need), Doubts: gap.Doubts, Cure: finding.CureReorder,
 		Related: []finding.Related{phrase.Related(provider.Item, phrase.Name(provider.Item), provider.Item.String()+" is applied here")},
 	}
-	if step.Run.GoesOn() || gap.State == rehearsal.Racing {
+	if step.Run.GoesOn() || gap.Standing == rehearsal.Racing {
 		found.Cure = finding.CureRetry
 	}
-	unless := phrase.Unless(step.Run, gap.Certain, nil)
+	unless := phrase.Unless(gap.Doubts, nil)
 	if gap.Effect == cluster.LosesObject {
 		unless = ""
 	}
@@ -88,12 +89,12 @@ func lateNeed(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 		found.Message = fmt.Sprintf("%s %s %s, which is applied only later, so %s%s", step.Item.ID, gap.Relation, gap.ID, consequence(step, gap), unless)
 	}
 	found.Remedy = reordering(step, gap)
-	return phrase.At(step.Item, gap.Field, gap.Certain, found)
+	return phrase.At(step.Item, gap.Field, found)
 }
 
 func definitionTrouble(step *rehearsal.Step, gap rehearsal.Gap, unless string) string {
 	switch provider := gap.Source.Step; {
-	case gap.State == rehearsal.Racing:
+	case gap.Standing == rehearsal.Racing:
 		return "is sent just after its CRD, which may not be served yet"
 	case provider.Run == step.Run && provider.Precedes(step):
 		return "comes in one apply with its CRD; every kind is looked up before the first write, so it fails with \"no matches for kind\"" + unless

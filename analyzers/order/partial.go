@@ -38,14 +38,14 @@ func reportPartialInstall(rehearsed *rehearsal.Rehearsal, run *rehearsal.Run, re
 		for _, step := range other.Steps {
 			if pods := step.Item.Pods; step.Outcome == rehearsal.Applied && pods != nil && !pods.Finite {
 				running = append(running, step.Item.String())
-			} else if step.Outcome == rehearsal.NotSent && !step.Idle && step.Existing == nil {
+			} else if step.Outcome == rehearsal.NotSent && !step.Skipped && step.Existing == nil {
 				unsent = append(unsent, step.Item)
 			}
 		}
 	}
 	if losses, places := lostSafeguards(unsent); len(running) > 0 && len(losses) > 0 {
-		report(phrase.At(stop.Item, phrase.Name(stop.Item), false, finding.Finding{
-			Rule: ruleid.PartialInstall, Cure: finding.CureEdit, Related: places[:min(len(places), mostShown)],
+		report(phrase.At(stop.Item, phrase.Name(stop.Item), finding.Finding{
+			Rule: ruleid.PartialInstall, Effect: finding.FailsLater, Cure: finding.CureEdit, Related: places[:min(len(places), mostShown)],
 			Message: fmt.Sprintf("the install stops at %s and leaves %s running, while %s", stop.Item.ID, phrase.List(running), phrase.List(losses)),
 			Remedy:  fmt.Sprintf("Mend the %s that stops it. Until then, do not take running pods for a finished install.", stop.Failure()),
 		}))

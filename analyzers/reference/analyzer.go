@@ -16,9 +16,9 @@ func run(pass *analyzers.Pass) error {
 		report := func(found finding.Finding) { pass.Report(run, found) }
 		// A Service behind a webhook has its faults reported by the webhook rules.
 		called := map[*cluster.Item]bool{}
-		for _, hook := range run.Hooks {
-			if fault := hook.Backend.Fault; hook.Source.Timing == rehearsal.Own && (fault == rehearsal.NoPods || fault == rehearsal.NoTargetPort) {
-				called[hook.Backend.Service] = true
+		for _, webhook := range run.Webhooks {
+			if fault := webhook.Backend.Fault; webhook.Source.Timing == rehearsal.Own && (fault == rehearsal.NoPods || fault == rehearsal.NoTargetPort) {
+				called[webhook.Backend.Service] = true
 			}
 		}
 		for _, step := range run.Steps {

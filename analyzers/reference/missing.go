@@ -14,10 +14,10 @@ import (
 
 func reportMissing(step *rehearsal.Step, report func(finding.Finding)) {
 	for _, gap := range step.Gaps {
-		if gap.Rule != ruleid.ReferenceMissing || gap.Maker.Excuses(step.Run) || isOthersConcern(step, gap) {
+		if gap.Rule != ruleid.ReferenceMissing || gap.Creator.Excuses(step.Run) || isOthersConcern(step, gap) {
 			continue
 		}
-		found := finding.Finding{Rule: gap.Rule, Cure: finding.CureEdit}
+		found := finding.Finding{Rule: gap.Rule, Effect: phrase.EffectOf(gap.Need), Doubts: gap.Doubts, Cure: finding.CureEdit}
 		switch {
 		case gap.Key != "":
 			describeKey(step, gap, &found)
@@ -26,11 +26,17 @@ func reportMissing(step *rehearsal.Step, report func(finding.Finding)) {
 		default:
 			describeObject(step, gap, &found)
 		}
-		stops := gap.Effect >= cluster.StallsPods && !step.Idle && !step.Item.Custom && step.Item.Pods.Count > 0
-		if found.Message += phrase.Unless(step.Run, gap.Certain, gap.Maker); gap.Effect == cluster.Dangles {
+		switch pods := step.Item.Pods; {
+		case gap.Effect < cluster.StallsPods:
+		case step.Skipped || pods != nil && pods.Count == 0:
+			found.Effect = finding.FailsLater
+		case step.Item.Custom:
+			found.Doubts = found.Doubts.With(finding.Inferred, "its operator may not run the pods as they are written")
+		}
+		if found.Message += phrase.Unless(gap.Doubts, gap.Creator); gap.Effect == cluster.Dangles {
 			found.Cure = ""
 		}
-		report(phrase.At(step.Item, gap.Field, gap.Certain && stops, found))
+		report(phrase.At(step.Item, gap.Field, found))
 	}
 }
 
@@ -43,7 +49,7 @@ func isOthersConcern(step *rehearsal.Step, gap rehearsal.Gap) bool {
 	if namesake(step.Run, gap.ID) != nil {
 		return false
 	}
-	return gap.Namespace == cluster.SystemNamespace || !step.Run.Target.Known && len(step.Run.Indexes()[0].Workloads(gap.Namespace)) == 0
+	return gap.Namespace == cluster.SystemNamespace || !step.Run.Target.Complete && len(step.Run.Indexes()[0].Workloads(gap.Namespace)) == 0
 }
 
 // namesake returns an object like the missing one in another namespace, or nil.

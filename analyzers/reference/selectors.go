@@ -42,7 +42,7 @@ func reportSelector(step *rehearsal.Step, report func(finding.Finding)) {
 		return
 	}
 	found := finding.Finding{
-		Rule:    ruleid.SelectorUnmatched,
+		Rule: ruleid.SelectorUnmatched, Effect: finding.DoesNothing,
 		Message: fmt.Sprintf("%s selects %s, which no pod in sight has, so it leads nowhere", item.ID, labels.Set(selector)),
 		Remedy:  "Make the selector match the labels of a pod template in the same namespace.",
 	}
@@ -53,7 +53,7 @@ func reportSelector(step *rehearsal.Step, report func(finding.Finding)) {
 		found.Related = []finding.Related{phrase.Related(near, near.Pods.Template.Get("metadata", "labels"), "the labels of the nearest pods")}
 		field = field.Key(lacking[0])
 	}
-	report(phrase.At(item, field, false, found))
+	report(phrase.At(item, field, found))
 }
 
 // nearestWorkload returns the workload of the bundle that a selector was most likely meant for, or nil.
@@ -84,8 +84,8 @@ func mayBeSelectedLater(run *rehearsal.Run, item, near *cluster.Item, selector m
 			return false
 		}
 	}
-	maker := run.PodMaker(item.Namespace)
-	return item.Namespace == cluster.SystemNamespace || maker != nil && maker.Likely
+	creator := run.PodCreator(item.Namespace)
+	return item.Namespace == cluster.SystemNamespace || creator != nil && creator.Likely
 }
 
 func reportTargetPorts(step *rehearsal.Step, selected []*cluster.Item, report func(finding.Finding)) {
@@ -101,8 +101,8 @@ func reportTargetPorts(step *rehearsal.Step, selected []*cluster.Item, report fu
 		if names := workload.Pods.PortsFor(port); len(names) > 0 {
 			remedy += " The pods have " + phrase.List(names) + "."
 		}
-		report(phrase.At(service, target, false, finding.Finding{
-			Rule: ruleid.PortMismatch, Remedy: remedy,
+		report(phrase.At(service, target, finding.Finding{
+			Rule: ruleid.PortMismatch, Effect: finding.DoesNothing, Remedy: remedy,
 			Message: fmt.Sprintf("%s targets a %s port named %q, which its pods do not have, so that port gets no endpoints", service.ID, cluster.Protocol(port), target.Text()),
 			Related: []finding.Related{phrase.Related(workload, workload.Pods.Spec().Get("containers"), "the containers of "+workload.String())},
 		}))
@@ -117,8 +117,8 @@ func reportRoutes(step *rehearsal.Step, report func(finding.Finding)) {
 		}
 		number, _ := route.Port.Int()
 		if _, ok := cluster.ServicePort(service, number, route.Port.Text()); !ok {
-			report(phrase.At(step.Item, route.Port, false, finding.Finding{
-				Rule:    ruleid.PortMismatch,
+			report(phrase.At(step.Item, route.Port, finding.Finding{
+				Rule: ruleid.PortMismatch, Effect: finding.DoesNothing,
 				Message: fmt.Sprintf("%s routes to port %v, which %s does not have, so those requests fail", step.Item.ID, route.Port.Data(), service.ID),
 				Remedy:  "Name the Service's port, by its port number or its name; the targetPort does not count.",
 				Related: []finding.Related{phrase.Related(service, service.Object.Get("spec", "ports"), "the Service's ports")},

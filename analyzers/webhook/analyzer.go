@@ -11,9 +11,9 @@ func run(pass *analyzers.Pass) error {
 		for _, cycle := range run.Cycles {
 			pass.Report(run, cycleFinding(run, cycle))
 		}
-		for _, hook := range run.Hooks {
-			if isWorthReporting(run, hook) {
-				pass.Report(run, backendFinding(run, hook))
+		for _, webhook := range run.Webhooks {
+			if isWorthReporting(run, webhook) {
+				pass.Report(run, backendFinding(run, webhook))
 			}
 		}
 	}

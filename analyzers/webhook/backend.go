@@ -18,61 +18,72 @@ const mostShown = 3
 
 // isWorthReporting passes over what the cluster holds and this apply never calls. An APIService
 // is the exception: discovery calls it for every client.
-func isWorthReporting(run *rehearsal.Run, hook *rehearsal.Hook) bool {
-	if hook.Backend.Fault == rehearsal.Sound || hook.Backend.Maker.Excuses(run) {
+func isWorthReporting(run *rehearsal.Run, webhook *rehearsal.Webhook) bool {
+	if webhook.Backend.Fault == rehearsal.Sound || webhook.Backend.Creator.Excuses(run) {
 		return false
 	}
-	owner := hook.Source.Item
-	return len(hook.Hits) > 0 || hook.Source.Timing == rehearsal.Own && hook.IsCurrent() && !hook.Source.Step.Idle ||
-		hook.Source.Timing == rehearsal.Held && owner.Is(cluster.KindAPIService) && run.Nearest(owner.ID) == owner
+	owner := webhook.Source.Item
+	return len(webhook.Hits) > 0 || webhook.Source.Timing == rehearsal.Own && webhook.IsCurrent() && !webhook.Source.Step.Skipped ||
+		webhook.Source.Timing == rehearsal.Held && owner.Is(cluster.KindAPIService) && run.Nearest(owner.ID) == owner
 }
 
-func backendFinding(run *rehearsal.Run, hook *rehearsal.Hook) finding.Finding {
-	backend, owner := hook.Backend, hook.Source.Item
-	found := finding.Finding{Rule: ruleid.WebhookBackend, Cure: finding.CureEdit}
+func backendFinding(run *rehearsal.Run, webhook *rehearsal.Webhook) finding.Finding {
+	backend, owner := webhook.Backend, webhook.Source.Item
+	found := finding.Finding{Rule: ruleid.WebhookBackend, Effect: effectOf(webhook), Doubts: backend.Doubts, Cure: finding.CureEdit}
 	if backend.Fault == rehearsal.BadCertificates {
-		found.Message = fmt.Sprintf("the caBundle of %s holds no certificate, so the server accepts the CRD and never serves its kind", hook.Name)
+		found.Message = fmt.Sprintf("the caBundle of %s holds no certificate, so the server accepts the CRD and never serves its kind", webhook.Name)
 		found.Remedy = "Take the placeholder out, or have a controller such as cert-manager inject the certificate."
-		return phrase.At(owner, cluster.Certificates(owner), backend.Certain && len(hook.Hits) > 0, found)
+		return phrase.At(owner, cluster.Certificates(owner), found)
 	}
-	trouble := describeFault(hook, &found)
-	found.Message = fmt.Sprintf("%s calls %s, %s, so %s", hook.Name, hook.Service, trouble, consequence(hook))
+	trouble := describeFault(webhook, &found)
+	found.Message = fmt.Sprintf("%s calls %s, %s, so %s", webhook.Name, webhook.Service, trouble, consequence(webhook))
 	if backend.Fault == rehearsal.NoService || backend.Fault == rehearsal.NoPods {
-		found.Message += phrase.Unless(run, backend.Certain, backend.Maker)
-		found.Subject = owner.String() + " calls " + hook.Service.String()
+		found.Message += phrase.Unless(backend.Doubts, backend.Creator)
+		found.Subject = owner.String() + " calls " + webhook.Service.String()
 	}
-	if hook.Source.Timing == rehearsal.Held && !owner.Is(cluster.KindDefinition) {
-		found.Remedy += "\nIf it is left over from something that was uninstalled, remove it:\n" + deletion(hook)
+	if webhook.Source.Timing == rehearsal.Held && !owner.Is(cluster.KindDefinition) {
+		found.Remedy += "\nIf it is left over from something that was uninstalled, remove it:\n" + deletion(webhook)
 	}
-	hits := slices.Compact(hook.Hits)
+	hits := slices.Compact(webhook.Hits)
 	for _, hit := range hits[:min(len(hits), mostShown)] {
 		found.Related = append(found.Related, phrase.Related(hit.Item, phrase.Name(hit.Item), hit.Item.String()+" fails on it"))
 	}
-	field := hook.Reference.Get("name")
-	if port := hook.Reference.Get("port"); backend.Fault == rehearsal.NoPort && port.Exists() {
+	field := webhook.Reference.Get("name")
+	if port := webhook.Reference.Get("port"); backend.Fault == rehearsal.NoPort && port.Exists() {
 		field = port
 	}
-	isCalled := len(hits) > 0 || hook.Source.Timing == rehearsal.Own && hook.IsEverCalled()
-	return phrase.At(owner, field, backend.Certain && hook.FailsClosed() && isCalled, found)
+	return phrase.At(owner, field, found)
+}
+
+func effectOf(webhook *rehearsal.Webhook) finding.Effect {
+	switch {
+	case !webhook.FailsClosed():
+		return finding.DoesNothing
+	case len(webhook.Hits) > 0:
+		return finding.Refused
+	case webhook.Source.Timing == rehearsal.Own && webhook.IsEverCalled() && webhook.Backend.Fault != rehearsal.BadCertificates:
+		return finding.NeverRuns
+	}
+	return finding.FailsLater
 }
 
 // describeFault gives found its remedy and related places, and returns what is wrong with the Service.
-func describeFault(hook *rehearsal.Hook, found *finding.Finding) string {
-	service := hook.Backend.Service
+func describeFault(webhook *rehearsal.Webhook, found *finding.Finding) string {
+	service := webhook.Backend.Service
 	at := func(message string, field ...string) {
 		found.Related = append(found.Related, phrase.Related(service, service.Object.Get(field...), message))
 	}
-	switch hook.Backend.Fault {
+	switch webhook.Backend.Fault {
 	case rehearsal.NoPort:
 		at("the Service's ports", "spec", "ports")
 		found.Remedy = "Name one of the Service's ports in the service reference; it is 443 when none is named."
-		return fmt.Sprintf("which has no port %d", hook.Port)
+		return fmt.Sprintf("which has no port %d", webhook.Port)
 	case rehearsal.NoPods:
 		at("the Service's selector", "spec", "selector")
 		found.Remedy = "Make the selector match the labels of the backend's pod template, and run at least one replica."
 		return fmt.Sprintf("whose selector %s picks no running pods", labels.Set(cluster.Selector(service)))
 	case rehearsal.NoTargetPort:
-		target := hook.Backend.Port.Get("targetPort")
+		target := webhook.Backend.Port.Get("targetPort")
 		found.Related = append(found.Related, phrase.Related(service, target, "the Service's target port"))
 		found.Remedy = "Give a port of the backend's container that name, or target its number."
 		return fmt.Sprintf("which targets a port named %q that its pods do not have", target.Text())
@@ -82,13 +93,13 @@ func describeFault(hook *rehearsal.Hook, found *finding.Finding) string {
 	}
 }
 
-func consequence(hook *rehearsal.Hook) string {
+func consequence(webhook *rehearsal.Webhook) string {
 	switch {
-	case hook.Source.Item.Is(cluster.KindAPIService):
+	case webhook.Source.Item.Is(cluster.KindAPIService):
 		return "its API is unavailable and discovery fails"
-	case hook.Webhook == nil:
+	case webhook.Admission == nil:
 		return "every conversion between its versions fails"
-	case hook.FailsClosed():
+	case webhook.FailsClosed():
 		return "the server refuses all that the webhook matches"
 	}
 	return "the webhook is skipped without a word"

@@ -14,15 +14,17 @@ import (
 
 func cycleFinding(run *rehearsal.Run, cycle *rehearsal.Cycle) finding.Finding {
 	found := finding.Finding{
-		Rule: ruleid.WebhookCycle, Cure: finding.CureEdit, Cycle: cycle.Links(),
+		Rule: ruleid.WebhookCycle, Effect: finding.FailsLater, Cure: finding.CureEdit, Cycle: cycle.Links(),
 		Message: loopText(cycle) + ", so " + outcomeText(run, cycle),
-		Remedy:  breaking(cycle) + "\n" + recovery(cycle.Guards[0].Hook),
+		Remedy:  breaking(cycle) + "\n" + recovery(cycle.Guards[0].Webhook),
 	}
-	if cycle.Moment == rehearsal.Install && !slices.ContainsFunc(cycle.Guards, isLeftOver) {
-		found.Cure = finding.CureReorder
+	if cycle.Moment == rehearsal.Install {
+		if found.Effect, found.Doubts = finding.Refused, run.ClusterDoubts(); !slices.ContainsFunc(cycle.Guards, isLeftOver) {
+			found.Cure = finding.CureReorder
+		}
 	}
-	hook := cycle.Guards[0].Hook
-	return phrase.At(hook.Source.Item, hook.Webhook.Entry.Get("name"), cycle.Moment == rehearsal.Install && run.Target.Known, found)
+	webhook := cycle.Guards[0].Webhook
+	return phrase.At(webhook.Source.Item, webhook.Admission.Entry.Get("name"), found)
 }
 
 func isLeftOver(guard *rehearsal.Guard) bool { return guard.By.Source.Timing == rehearsal.Held }
@@ -40,13 +42,13 @@ func guardedNames(guard *rehearsal.Guard) string {
 func loopText(cycle *rehearsal.Cycle) string {
 	var parts []string
 	for _, guard := range cycle.Guards {
-		verb, whose := "guards", "the backend of "+guard.Hook.Name
+		verb, whose := "guards", "the backend of "+guard.Webhook.Name
 		if guard.RulesInferred {
 			verb = "has no rules yet, but is inferred to guard"
 		} else if isLeftOver(guard) {
 			verb = "is in the cluster already and guards"
 		}
-		if guard.By == guard.Hook {
+		if guard.By == guard.Webhook {
 			whose = "its own backend"
 		}
 		parts = append(parts, fmt.Sprintf("%s %s %s, which %s needs to start", guard.By.Name, verb, guardedNames(guard), whose))
@@ -59,8 +61,8 @@ func outcomeText(run *rehearsal.Run, cycle *rehearsal.Cycle) string {
 	case cycle.Moment == rehearsal.Restart:
 		return "once all of those pods are gone at the same time, none can come back"
 	case cycle.Moment == rehearsal.Reinstall:
-		return fmt.Sprintf("a reinstall after namespace %q was deleted deadlocks", cycle.Guards[0].Hook.Service.Namespace)
-	case run.Target.Known:
+		return fmt.Sprintf("a reinstall after namespace %q was deleted deadlocks", cycle.Guards[0].Webhook.Service.Namespace)
+	case run.Target.Complete:
 		return "the install deadlocks"
 	}
 	return "the install deadlocks unless the cluster already runs that backend"
@@ -69,7 +71,7 @@ func outcomeText(run *rehearsal.Run, cycle *rehearsal.Cycle) string {
 func breaking(cycle *rehearsal.Cycle) string {
 	guard := cycle.Guards[0]
 	text := fmt.Sprintf("To break the loop, leave namespace %q out of %s with a namespaceSelector, or set failurePolicy: Ignore.",
-		guard.Hook.Service.Namespace, guard.By.Name)
+		guard.Webhook.Service.Namespace, guard.By.Name)
 	switch {
 	case cycle.Moment == rehearsal.Reinstall:
 		text += " Else delete the webhook configuration whenever the namespace is deleted."
@@ -79,11 +81,11 @@ func breaking(cycle *rehearsal.Cycle) string {
 	return text
 }
 
-func recovery(hook *rehearsal.Hook) string {
-	return "To free a cluster that is stuck, delete the configuration, let the backend start, and apply again:\n" + deletion(hook)
+func recovery(webhook *rehearsal.Webhook) string {
+	return "To free a cluster that is stuck, delete the configuration, let the backend start, and apply again:\n" + deletion(webhook)
 }
 
-func deletion(hook *rehearsal.Hook) string {
-	owner := hook.Source.Item
+func deletion(webhook *rehearsal.Webhook) string {
+	owner := webhook.Source.Item
 	return fmt.Sprintf("kubectl delete %s %s", strings.ToLower(owner.Kind), shell.Quote(owner.Name))
 }

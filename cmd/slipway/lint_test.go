@@ -197,7 +197,7 @@ func TestFindingsThatReadTheSameAreOne(t *testing.T) {
 	enter(t, overlays(configMap("a")))
 	result, err := runAlone(t, func(pass *analyzers.Pass) error {
 		for _, run := range pass.Rehearsal.Runs {
-			found := finding.Finding{Rule: ruleid.ID{Name: "own"}, Severity: finding.Warning, Message: "too large", Subject: run.Bundle.Name}
+			found := finding.Finding{Rule: ruleid.ID{Name: "own"}, Effect: finding.FailsLater, Message: "too large", Subject: run.Bundle.Name}
 			pass.Report(run, found.On(run.Steps[0].Object, manifest.NewPath("kind")))
 		}
 		return nil

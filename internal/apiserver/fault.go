@@ -35,33 +35,56 @@ type fault struct {
 	conflicting []manifest.Path
 	// subject is set where many objects share the cause, and should get one finding.
 	subject string
+	// doubts are why a doubtful fault may not refuse the object. With none, it never does on this release.
+	doubts finding.Doubts
+}
+
+// doubted returns a refusal that rests on a guess.
+func (f fault) doubted(kind finding.DoubtKind, reason string) fault {
+	f.outcome, f.doubts = doubtful, f.doubts.With(kind, reason)
+	return f
+}
+
+func (f fault) effect() finding.Effect {
+	switch {
+	case f.outcome == refused || len(f.doubts) > 0:
+		return finding.Refused
+	case f.outcome == barren:
+		return finding.NeverRuns
+	case f.outcome == unjudged:
+		return finding.Aborted
+	case f.outcome == harmless:
+		return finding.Advice
+	case f.rule == ruleid.RefusedAfterUpgrade:
+		return finding.FailsLater
+	}
+	return finding.DoesNothing
 }
 
 func (f fault) finding(request Request) finding.Finding {
-	found := finding.Finding{Rule: f.rule, Message: f.problem, Remedy: f.remedy, Namespace: request.Namespace, Subject: f.subject}
+	found := finding.Finding{
+		Rule: f.rule, Effect: f.effect(), Doubts: f.doubts, Message: f.problem, Remedy: f.remedy, Namespace: request.Namespace, Subject: f.subject,
+	}
 	if f.repair != nil {
 		found.Repair = new(*f.repair)
 	}
 	switch f.outcome {
 	case refused:
 		found.Message += fmt.Sprintf("; the server refuses this %s", request.Object.Kind())
-		found.Severity, found.Cure = finding.Error, finding.CureEdit
 	case barren:
 		found.Message += fmt.Sprintf("; the server accepts this %s, but it can never create a pod", request.Object.Kind())
-		found.Severity, found.Cure = finding.Error, finding.CureEdit
-	case unjudged:
-		found.Severity, found.Cure = finding.Error, finding.CureEdit
-	case doubtful:
-		found.Severity = finding.Warning
-	case harmless:
-		found.Severity = finding.Note
+	case unjudged, doubtful, harmless:
+	}
+	if f.outcome < doubtful {
+		found.Cure = finding.CureEdit
 	}
 	return f.place(found, request.Object)
 }
 
 func (f fault) unlessDefaultedBy(webhook string) fault {
 	if webhook != "" && f.rule == ruleid.MissingField && f.outcome == refused && !f.path.HasPrefix(manifest.NewPath("metadata")) {
-		f.outcome, f.problem = doubtful, fmt.Sprintf("%s; the server refuses the object unless webhook %q fills that in", f.problem, webhook)
+		f = f.doubted(finding.MutatingWebhook, fmt.Sprintf("webhook %q may change it first", webhook))
+		f.problem = fmt.Sprintf("%s; the server refuses the object unless webhook %q fills that in", f.problem, webhook)
 	}
 	return f
 }

@@ -82,7 +82,7 @@ func (s scenario) check(t *testing.T) {
 	verdict := New(cmp.Or(s.version, 34), nil).Judge(request)
 	var got []string
 	for _, found := range verdict.Findings {
-		got = append(got, strings.TrimSpace(fmt.Sprint(found.Severity, " ", found.Rule, " ", found.Field)))
+		got = append(got, strings.TrimSpace(fmt.Sprint(found.Severity(), " ", found.Rule, " ", found.Field)))
 	}
 	told := strings.Join(messages(verdict), "\n")
 	if !slices.Equal(got, s.want) || !strings.Contains(told, s.mentions) {

@@ -46,7 +46,7 @@ func soundRequests(t *testing.T, server *Server) []Request {
 }
 
 func errorsOf(verdict *Verdict) []finding.Finding {
-	return slices.DeleteFunc(verdict.Findings, func(f finding.Finding) bool { return f.Severity != finding.Error })
+	return slices.DeleteFunc(verdict.Findings, func(f finding.Finding) bool { return f.Severity() != finding.Error })
 }
 
 func scalarsIn(parent manifest.Value) (scalars []manifest.Value) {

@@ -90,7 +90,7 @@ func TestRecordedVerdicts(t *testing.T) {
 			server := New(version, nil)
 			for i, request := range requestsOf(t, records) {
 				verdict := server.Judge(request)
-				hasError := slices.ContainsFunc(verdict.Findings, func(f finding.Finding) bool { return f.Severity == finding.Error })
+				hasError := slices.ContainsFunc(verdict.Findings, func(f finding.Finding) bool { return f.Severity() == finding.Error })
 				if r := records[i]; verdict.Refused == r.Accepted || hasError != (!r.Accepted || r.Barren) {
 					t.Errorf("%s (%s): accepted is %v, refused is %v\nserver: %s\nslipway: %v", r.ID, r.Slip, r.Accepted, verdict.Refused, r.Message, messages(verdict))
 				}
@@ -102,7 +102,7 @@ func TestRecordedVerdicts(t *testing.T) {
 func messages(verdict *Verdict) []string {
 	var texts []string
 	for _, found := range verdict.Findings {
-		texts = append(texts, string(found.Severity)+" "+found.Rule.Name+" "+found.Field.String()+": "+found.Message)
+		texts = append(texts, string(found.Severity())+" "+found.Rule.Name+" "+found.Field.String()+": "+found.Message)
 	}
 	return texts
 }

@@ -62,12 +62,13 @@ type storedFault struct {
 	Repair          *finding.Repair
 	Conflicting     []manifest.Path
 	Subject         string
+	Doubts          finding.Doubts
 }
 
 func store(faults []fault) []storedFault {
 	stored := make([]storedFault, len(faults))
 	for i, f := range faults {
-		stored[i] = storedFault{f.rule, f.outcome, f.path, f.onKey, f.problem, f.remedy, f.repair, f.conflicting, f.subject}
+		stored[i] = storedFault{f.rule, f.outcome, f.path, f.onKey, f.problem, f.remedy, f.repair, f.conflicting, f.subject, f.doubts}
 	}
 	return stored
 }
@@ -75,7 +76,7 @@ func store(faults []fault) []storedFault {
 func restore(stored []storedFault) []fault {
 	faults := make([]fault, len(stored))
 	for i, f := range stored {
-		faults[i] = fault{f.Rule, f.Outcome, f.Path, f.OnKey, f.Problem, f.Remedy, f.Repair, f.Conflicting, f.Subject}
+		faults[i] = fault{f.Rule, f.Outcome, f.Path, f.OnKey, f.Problem, f.Remedy, f.Repair, f.Conflicting, f.Subject, f.Doubts}
 	}
 	return faults
 }

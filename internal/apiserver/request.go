@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
@@ -58,7 +59,8 @@ func (t *trial) checkName() {
 // ofApplier weakens a fault that another applier would not meet, if the applier is only a guess.
 func (t *trial) ofApplier(found fault) fault {
 	if t.request.ApplierGuessed && found.outcome == refused {
-		found.outcome, found.problem = doubtful, found.problem+"; kubectl apply fails on it"
+		found = found.doubted(finding.GuessedApplier, "nothing says who applies it")
+		found.problem += "; kubectl apply fails on it"
 		found.subject = "client-side apply and " + found.path.String()
 	}
 	return found
@@ -99,7 +101,7 @@ func (t *trial) checkLastApplied(size int, annotations map[string]any) {
 			remedy: "Apply it server-side (kubectl apply --server-side and --applier server-side; in Argo CD, ServerSideApply=true), or make it smaller.",
 		}
 		if len(t.request.Object.Unresolved) > 0 {
-			found.outcome = doubtful
+			found = found.doubted(finding.UnknownValue, "some of its values are not known offline")
 		}
 		t.add(t.ofApplier(found))
 	}

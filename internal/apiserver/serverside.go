@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
@@ -26,7 +27,8 @@ func (t *trial) checkServerFields() {
 	if uid := metadata.Get("uid"); uid.Text() != "" {
 		found := fault{rule: ruleid.InvalidValue, path: uid.Path(), remedy: remedy, problem: "metadata.uid is that of no object in the cluster"}
 		if !t.request.IsNew {
-			found.outcome, found.problem = doubtful, "metadata.uid makes a server-side apply fail unless the cluster holds that very object"
+			found = found.doubted(finding.UnknownCluster, "the cluster may hold that very object")
+			found.problem = "metadata.uid makes a server-side apply fail unless the cluster holds that very object"
 		}
 		t.addUnlessUnknown(found)
 	}

@@ -19,6 +19,7 @@ import (
 	corevalidation "k8s.io/kubernetes/pkg/apis/core/validation"
 	"k8s.io/kubernetes/pkg/registry/core/pod"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
@@ -102,7 +103,8 @@ func (t *trial) checkRevisionLabel(name string) {
 		remedy: fmt.Sprintf("Use a name of %d characters at most.", longestSafe),
 	}
 	if len(name) <= longestLikely {
-		found.outcome, found.problem = doubtful, found.problem+", unless the hash happens to be short"
+		found = found.doubted(finding.UnknownValue, "the hash is not known offline")
+		found.problem += ", unless the hash happens to be short"
 	}
 	t.add(found)
 }

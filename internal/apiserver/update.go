@@ -14,6 +14,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/kubernetes/pkg/apis/core"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
@@ -167,7 +168,8 @@ func (t *trial) addConflicts(errs field.ErrorList, planned *update) {
 		}
 		found := t.conflict(objection{Error: err, path: blamed}, known, old, merged)
 		if isLeftOver := len(changes) == 0 && !t.written(blamed).Exists(); isLeftOver && !planned.removalsKnown {
-			found.outcome, found.problem = doubtful, found.problem+"; the server refuses the update unless the applier itself set that field"
+			found = found.doubted(finding.UnknownValue, "it is not known who set the field")
+			found.problem += "; the server refuses the update unless the applier itself set that field"
 		}
 		if !slices.ContainsFunc(told, func(path manifest.Path) bool { return samePath(path, found.path) }) {
 			told = append(told, found.path)
@@ -272,7 +274,7 @@ func (t *trial) checkPreconditions() {
 			problem: fmt.Sprintf("%s is not that of the object in the cluster, %s", t.subject(path, sent), quote(held)),
 		}
 		if held == "" {
-			found.outcome = doubtful
+			found = found.doubted(finding.UnknownValue, "the cluster's copy does not show the field")
 			found.problem = t.subject(path, sent) + " makes the apply fail unless the object in the cluster has the very same"
 		}
 		t.addUnlessUnknown(found)

@@ -89,7 +89,7 @@ func (b *Baseline) Record(paths []string, findings []finding.Finding) {
 	counts := tally{}
 	for _, f := range findings {
 		mark := b.fingerprintOf(f)
-		b.add(entry{mark, f.Severity, counts.add(mark, f)})
+		b.add(entry{mark, f.Severity(), counts.add(mark, f)})
 	}
 }
 
@@ -102,7 +102,7 @@ func (b *Baseline) Split(findings []finding.Finding) (fresh, known []finding.Fin
 	counts := tally{}
 	for _, f := range findings {
 		mark := b.fingerprintOf(f)
-		if e := b.entries[mark.key()]; f.Severity.Rank() <= e.Severity.Rank() && counts.add(mark, f) <= e.Count {
+		if e := b.entries[mark.key()]; f.Severity().Rank() <= e.Severity.Rank() && counts.add(mark, f) <= e.Count {
 			known = append(known, f)
 		} else {
 			fresh = append(fresh, f)

@@ -42,6 +42,7 @@ func (l *loader) assemble(units []*unit, syncs []*syncNode) *Tree {
 	plain := slices.Clone(bundles)
 	bundles = append(bundles, l.link(syncs)...)
 	slices.SortStableFunc(bundles, func(a, b *Bundle) int { return cmp.Compare(a.Stage, b.Stage) })
+	l.assignClusters(plain, syncs)
 	l.finish(bundles)
 	l.fence(plain, bundles)
 	l.noteStrays(strays, bundles)
@@ -135,7 +136,7 @@ func (l *loader) noteStrays(strays []*unit, bundles []*Bundle) {
 
 func notIncluded(r *recipe, files []*unit) finding.Finding {
 	note := finding.Finding{
-		Rule: ruleid.ObjectDropped, Severity: finding.Note, At: files[0].start(),
+		Rule: ruleid.ObjectDropped, Effect: finding.Unchecked, At: files[0].start(),
 		Message: fmt.Sprintf("%s does not include %q, so its objects are neither applied nor checked", r.file, path.Base(files[0].name)),
 		Remedy:  "List it under resources or patches, or delete it.",
 	}

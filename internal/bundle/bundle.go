@@ -35,7 +35,10 @@ type Bundle struct {
 	// Path is the file or folder that it was rendered from.
 	Path string
 	// Stage is the place of its PATH on the command line. Stages are applied one after another.
-	Stage int
+	Stage   int
+	Cluster Cluster
+	// Choice is nil for a bundle that has no alternative.
+	Choice *Choice
 	// Applier is the one that was asked for, or else the one that the input suggests.
 	Applier Applier
 	// ApplierGuessed is true for a bundle that was found in a survey of a whole project, where
@@ -85,6 +88,8 @@ type Sync struct {
 	DependsOn   []Dependency
 	// Waits is true when the bundle counts as ready only once its workloads are.
 	Waits bool
+	// Prunes is true when what leaves the bundle is deleted from the cluster.
+	Prunes bool
 	// Force is true when an object whose immutable field changed is deleted and made anew.
 	Force bool
 	// ServerSide and SkipDryRun are Argo CD's ServerSideApply and SkipDryRunOnMissingResource.

@@ -31,7 +31,7 @@ func defaultLimits() limits { return limits{MaxObjects, MaxDeclared, MaxNesting}
 
 func limitExceeded(message string, at source.Position) finding.Finding {
 	return finding.Finding{
-		Rule: ruleid.LimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: at,
+		Rule: ruleid.LimitExceeded, Effect: finding.Aborted, Cure: finding.CureEdit, At: at,
 		Message: message, Remedy: "Check the tree in parts, with one run for each.",
 	}
 }

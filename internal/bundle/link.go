@@ -109,7 +109,7 @@ func (l *loader) declaredBundle(node *syncNode) *Bundle {
 		CreatesNamespace: node.CreatesNamespace || node.Tool == declared.HelmRelease && node.Namespace == "",
 		Sync: &Sync{
 			Declaration: node.Object, Parent: node.entry.bundle, Waits: node.Waits, Force: node.Force,
-			ServerSide: node.ServerSide, SkipDryRun: node.SkipDryRun, Replace: node.Replace,
+			ServerSide: node.ServerSide, SkipDryRun: node.SkipDryRun, Replace: node.Replace, Prunes: node.Prunes,
 		},
 	}
 	if node.parent != nil {

@@ -29,6 +29,8 @@ const (
 type Settings struct {
 	// Profile names the per-path settings in force. Files that differ in it share no bundle.
 	Profile string
+	// Cluster names the version and the snapshot. Bundles that differ in it go to different clusters.
+	Cluster string
 	Version schemas.Version
 	// Applier and Namespace are empty unless they were asked for.
 	Applier   Applier
@@ -134,7 +136,7 @@ func ReadObjects(ctx context.Context, paths []string) ([]*manifest.Object, error
 	var objects []*manifest.Object
 	for _, found := range tree.Bundles {
 		for _, fault := range found.Findings {
-			if fault.Severity == finding.Error {
+			if fault.Severity() == finding.Error {
 				return nil, fmt.Errorf("%s: %s", fault.At, fault.Message)
 			}
 		}

@@ -128,7 +128,7 @@ func (s sample) describe(tree *Tree) string {
 			lines = append(lines, "  "+s.describeObject(object))
 		}
 		for _, found := range b.Findings {
-			lines = append(lines, fmt.Sprintf("  %s %s %s", found.Severity, found.Rule, found.At))
+			lines = append(lines, fmt.Sprintf("  %s %s %s", found.Severity(), found.Rule, found.At))
 		}
 		for _, remote := range b.Remotes {
 			lines = append(lines, fmt.Sprintf("  remote %s %s %s", remote.URL, remote.Name, remote.Ref))

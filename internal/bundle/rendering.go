@@ -105,8 +105,7 @@ func (l *loader) readLoose(u *unit) {
 	if u.err != nil {
 		unreadable := finding.FromProblem(manifest.Unreadable(u.name, u.err))
 		if !meant && unreadable.Rule != ruleid.LimitExceeded {
-			// It may be no manifest at all.
-			unreadable.Severity, unreadable.Cure = finding.Warning, ""
+			unreadable.Doubts, unreadable.Cure = unreadable.Doubts.With(finding.GuessedRole, "it may be no manifest at all"), ""
 		}
 		u.Result = render.Result{Findings: []finding.Finding{unreadable}, Inputs: []string{u.name}, Incomplete: true}
 		return

@@ -115,12 +115,12 @@ func (r *repositories) notFound(p *place, object *manifest.Object, source declar
 		return skipped(object, source.Field, fmt.Sprintf("its source, %s, is not in this tree", repository))
 	}
 	fault := finding.Finding{
-		Rule: ruleid.RenderFailed, Severity: finding.Error, Cure: finding.CureEdit,
+		Rule: ruleid.RenderFailed, Effect: finding.Refused, Cure: finding.CureEdit,
 		Message: fmt.Sprintf("the path %q is not in the repository, so %s %s applies nothing", strings.TrimPrefix(source.Path, "/"), object.Kind(), object.Name()),
 		Remedy:  "Give the path from the root of the repository, or add what is missing.",
 	}
 	if !isOwn && len(r.remotesOf(p)) > 0 || exists(path.Join(p.top(), ".gitmodules")) {
-		fault.Severity, fault.Cure = finding.Warning, ""
+		fault.Doubts, fault.Cure = fault.Doubts.With(finding.GuessedRepository, "this checkout may not be all of "+repository.String()), ""
 	}
 	return fault.On(object, source.Field)
 }
@@ -128,7 +128,7 @@ func (r *repositories) notFound(p *place, object *manifest.Object, source declar
 // skipped notes a bundle that is not rendered. Notes with one reason are merged.
 func skipped(object *manifest.Object, field manifest.Path, reason string) finding.Finding {
 	return finding.Finding{
-		Rule: ruleid.RenderSkipped, Severity: finding.Note, Subject: reason,
+		Rule: ruleid.RenderSkipped, Effect: finding.Unchecked, Subject: reason,
 		Message: fmt.Sprintf("what %s %s applies is not checked: %s", object.Kind(), object.Name(), reason),
 		Remedy:  "Run slipway on those manifests, or on their rendered output, where they are kept.",
 	}.On(object, field)

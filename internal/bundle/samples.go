@@ -6,9 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 var (
@@ -82,19 +79,4 @@ func isTestInput(name string, isDir bool) bool {
 		_, err := os.Lstat(path.Join(name, spec))
 		return err == nil
 	})
-}
-
-// absences are the rules that say what a bundle needs around it.
-var absences = []ruleid.ID{ruleid.NamespaceMissing, ruleid.ReferenceMissing, ruleid.UnknownKind, ruleid.WebhookBackend}
-
-// Temper lowers a finding on a sample, which is applied by hand to a cluster made ready for it.
-// What the server would refuse on any cluster stays an error.
-func (b *Bundle) Temper(f *finding.Finding) {
-	switch {
-	case !b.IsSample:
-	case f.Severity == finding.Warning:
-		f.Severity = finding.Note
-	case f.Severity == finding.Error && f.Subject != "" && slices.Contains(absences, f.Rule):
-		f.Severity = finding.Warning
-	}
 }

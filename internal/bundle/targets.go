@@ -45,7 +45,7 @@ func (r *repositories) resolve(ctx context.Context, entry *unit, object *manifes
 			t.dir = r.names.Of(t.dir)
 		} else if damage := r.vendored.Damage(*source.Remote); damage != "" {
 			warning := skipped(object, source.Field, damage)
-			warning.Severity, warning.Remedy = finding.Warning, "Run slipway vendor to fetch it again."
+			warning.Effect, warning.Remedy = finding.Obstructed, "Run slipway vendor to fetch it again."
 			t.note(object, warning)
 		}
 	case source.Format != declared.Opaque:
@@ -55,7 +55,7 @@ func (r *repositories) resolve(ctx context.Context, entry *unit, object *manifes
 		}
 		if found && !r.files.Allows(t.dir) {
 			outside := skipped(object, source.Field, "its path leads outside the repository")
-			outside.Severity, found = finding.Warning, false
+			outside.Effect, found = finding.Obstructed, false
 			t.note(object, outside)
 		}
 		found = found && !r.excludesAny(t.dir, top)
@@ -76,7 +76,7 @@ func (r *repositories) resolve(ctx context.Context, entry *unit, object *manifes
 
 // note passes over a HelmRelease whose chart is elsewhere, which is the rule and no news.
 func (t *target) note(object *manifest.Object, found finding.Finding) {
-	if object.Kind() != "HelmRelease" || found.Severity != finding.Note {
+	if object.Kind() != "HelmRelease" || found.Effect != finding.Unchecked {
 		t.known.Findings = append(t.known.Findings, found)
 	}
 }

@@ -23,7 +23,7 @@ func (l *loader) excuseRecipe(u *unit) {
 	case isNamed:
 	case u.place.isProject && slices.ContainsFunc(u.Objects, hasTemplatedName):
 		u.Result = render.Result{Inputs: u.Inputs, Findings: []finding.Finding{{
-			Rule: ruleid.RenderSkipped, Severity: finding.Note, At: u.start(),
+			Rule: ruleid.RenderSkipped, Effect: finding.Unchecked, At: u.start(),
 			Message: "the kustomization is not checked: it builds a template, with {{ }} in the names of its objects",
 			Remedy:  "Run slipway on what is made of it, or name this folder to have it judged as it is.",
 		}}}
@@ -34,12 +34,12 @@ func (l *loader) excuseRecipe(u *unit) {
 
 func emptyChart(u *unit, isNamed bool) finding.Finding {
 	empty := finding.Finding{
-		Rule: ruleid.RenderSkipped, Severity: finding.Note, At: u.start(),
+		Rule: ruleid.RenderSkipped, Effect: finding.Unchecked, At: u.start(),
 		Message: "the chart renders no objects with these values, so nothing in it is checked",
 		Remedy:  "Give it the values that it is installed with, by --values or --set.",
 	}
 	if isNamed {
-		empty.Severity = finding.Warning
+		empty.Effect = finding.Obstructed
 	}
 	return empty
 }
@@ -60,7 +60,7 @@ func (l *loader) excuseGeneratedFiles(u *unit) {
 			}
 		}
 		u.Findings[i] = finding.Finding{
-			Rule: ruleid.RenderSkipped, Severity: finding.Warning, At: f.At,
+			Rule: ruleid.RenderSkipped, Effect: finding.Obstructed, At: f.At,
 			Message: fmt.Sprintf("%q does not exist; %s is taken to be made before the build, and what depends on it is not checked", path.Base(name), sign),
 			Remedy:  "Make the file before slipway runs, or correct the path.",
 		}

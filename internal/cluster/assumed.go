@@ -26,6 +26,12 @@ func (a Assumed) Holds(id ID) bool {
 // Serves reports whether an API group is assumed to be there.
 func (a Assumed) Serves(group string) bool { return matchesAny(a.APIGroups, group) }
 
+// With returns the assumptions and more namespaces and API groups.
+func (a Assumed) With(namespaces, groups []string) Assumed {
+	a.Namespaces, a.APIGroups = slices.Concat(a.Namespaces, namespaces), slices.Concat(a.APIGroups, groups)
+	return a
+}
+
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		matched, _ := path.Match(pattern, name)

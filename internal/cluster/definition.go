@@ -16,6 +16,17 @@ func IsDefinition(object *manifest.Object) bool {
 	return object.Kind() == KindDefinition && object.GVK().Group == "apiextensions.k8s.io"
 }
 
+// DefinitionsByKind returns the CRDs among objects. Of two for one kind, the last counts.
+func DefinitionsByKind(objects []*manifest.Object) map[schema.GroupKind]*manifest.Object {
+	definitions := map[schema.GroupKind]*manifest.Object{}
+	for _, object := range objects {
+		if IsDefinition(object) {
+			definitions[DefinedKind(object)] = object
+		}
+	}
+	return definitions
+}
+
 // DefinedKind returns the kind that a CRD defines.
 func DefinedKind(definition *manifest.Object) schema.GroupKind {
 	spec := definition.Get("spec")

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"iter"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -23,9 +24,12 @@ func (s Supply) Keys() []string {
 
 // Index finds items without a scan.
 type Index struct {
-	Items []*Item
 	// HasOpenNames is true when an item's name or namespace is filled in only later.
 	HasOpenNames bool
+
+	items []*Item
+	// isVisible is nil for an index that shows all of its items.
+	isVisible func(*Item) bool
 
 	supplies     map[ID][]Supply
 	hasWildcards bool
@@ -33,12 +37,12 @@ type Index struct {
 	pods         map[podLabel][]*Item
 	workloads    map[string][]*Item
 	// vague are the workloads whose namespace or labels may not be as they are written.
-	vague        []*Item
-	custom       map[string][]*Item
-	definedKinds map[string][]string
-	namesakes    map[ID]*Item
-	installers   []*Item
-	bindings     map[subject][]*Item
+	vague       []*Item
+	custom      map[string][]*Item
+	definitions map[string][]*Item
+	namesakes   map[ID][]*Item
+	installers  []*Item
+	bindings    map[subject][]*Item
 	// open are the items whose unknown values may provide for others, and openLimits such LimitRanges.
 	open, openLimits []*Item
 }
@@ -51,15 +55,40 @@ type podLabel struct{ namespace, key, value string }
 // NewIndex indexes items, which keep their order in every answer.
 func NewIndex(items []*Item) *Index {
 	index := &Index{
-		Items: items, supplies: make(map[ID][]Supply, len(items)), kinds: map[ID][]*Item{},
+		items: items, supplies: make(map[ID][]Supply, len(items)), kinds: map[ID][]*Item{},
 		pods: map[podLabel][]*Item{}, workloads: map[string][]*Item{}, custom: map[string][]*Item{},
-		bindings: map[subject][]*Item{}, definedKinds: map[string][]string{}, namesakes: map[ID]*Item{},
+		bindings: map[subject][]*Item{}, definitions: map[string][]*Item{}, namesakes: map[ID][]*Item{},
 	}
 	for _, item := range items {
 		index.add(item)
 	}
 	return index
 }
+
+// Where returns a view that shows only some of the items. It costs nothing to make.
+func (x *Index) Where(isVisible func(*Item) bool) *Index {
+	view := *x
+	view.isVisible = isVisible
+	return &view
+}
+
+func (x *Index) hides(item *Item) bool { return x.isVisible != nil && !x.isVisible(item) }
+
+func (x *Index) visible(items []*Item) []*Item {
+	if x.isVisible == nil {
+		return items
+	}
+	var shown []*Item
+	for _, item := range items {
+		if x.isVisible(item) {
+			shown = append(shown, item)
+		}
+	}
+	return shown
+}
+
+// Items returns all the items.
+func (x *Index) Items() []*Item { return x.visible(x.items) }
 
 func (x *Index) add(item *Item) {
 	id := item.knownID()
@@ -71,14 +100,15 @@ func (x *Index) add(item *Item) {
 	kind := ID{Group: item.Group, Kind: item.Kind, Namespace: item.Namespace}
 	x.kinds[kind] = append(x.kinds[kind], item)
 	if item.Is(KindSecret, KindConfigMap, KindServiceAccount, KindService, KindClaim) {
-		x.namesakes[CoreID(item.Kind, "", item.Name)] = item
+		name := CoreID(item.Kind, "", item.Name)
+		x.namesakes[name] = append(x.namesakes[name], item)
 	}
 	if item.Custom {
 		x.custom[item.Namespace] = append(x.custom[item.Namespace], item)
 	}
 	if item.Is(KindDefinition) {
-		defined := DefinedKind(item.Object)
-		x.definedKinds[defined.Group] = append(x.definedKinds[defined.Group], defined.Kind)
+		group := DefinedKind(item.Object).Group
+		x.definitions[group] = append(x.definitions[group], item)
 	}
 	if slices.Contains(installerGroups, item.Group) {
 		x.installers = append(x.installers, item)
@@ -133,22 +163,28 @@ func (i *Item) KnowsPodLabels() bool {
 	return len(i.Object.Unresolved) == 0 || !i.Object.HidesPartOf(i.Pods.Template.Get("metadata", "labels"))
 }
 
-// Supplies returns the ways that an object comes to exist.
-func (x *Index) Supplies(id ID) []Supply {
-	if !x.hasWildcards {
-		return x.supplies[id]
+// Supplies yields the ways that an object comes to exist.
+func (x *Index) Supplies(id ID) iter.Seq[Supply] {
+	return func(yield func(Supply) bool) {
+		ids := [...]ID{id, id, id, id}
+		ids[1].Namespace, ids[2].Name, ids[3].Namespace, ids[3].Name = anyName, anyName, anyName, anyName
+		for _, id := range ids {
+			for _, supply := range x.supplies[id] {
+				if !x.hides(supply.Item) && !yield(supply) {
+					return
+				}
+			}
+			if !x.hasWildcards {
+				return
+			}
+		}
 	}
-	everywhere, unnamed := id, id
-	everywhere.Namespace, unnamed.Name = anyName, anyName
-	unknown := everywhere
-	unknown.Name = anyName
-	return slices.Concat(x.supplies[id], x.supplies[everywhere], x.supplies[unnamed], x.supplies[unknown])
 }
 
 // Last returns the last item with an ID, or nil.
 func (x *Index) Last(id ID) *Item {
 	for _, supply := range slices.Backward(x.supplies[id]) {
-		if supply.Made == nil {
+		if supply.Made == nil && !x.hides(supply.Item) {
 			return supply.Item
 		}
 	}
@@ -156,40 +192,53 @@ func (x *Index) Last(id ID) *Item {
 }
 
 // Namesake returns a core object of the same kind and name in any namespace, or nil.
-func (x *Index) Namesake(id ID) *Item { return x.namesakes[CoreID(id.Kind, "", id.Name)] }
+func (x *Index) Namesake(id ID) *Item {
+	for _, item := range slices.Backward(x.namesakes[CoreID(id.Kind, "", id.Name)]) {
+		if !x.hides(item) {
+			return item
+		}
+	}
+	return nil
+}
 
 // OfKind returns the items of a kind in a namespace.
 func (x *Index) OfKind(kind schema.GroupKind, namespace string) []*Item {
-	return x.kinds[ID{Group: kind.Group, Kind: kind.Kind, Namespace: namespace}]
+	return x.visible(x.kinds[ID{Group: kind.Group, Kind: kind.Kind, Namespace: namespace}])
 }
 
 // Workloads returns the items that make pods in a namespace.
-func (x *Index) Workloads(namespace string) []*Item { return x.workloads[namespace] }
+func (x *Index) Workloads(namespace string) []*Item { return x.visible(x.workloads[namespace]) }
 
 // CustomResources returns those in a namespace.
-func (x *Index) CustomResources(namespace string) []*Item { return x.custom[namespace] }
+func (x *Index) CustomResources(namespace string) []*Item { return x.visible(x.custom[namespace]) }
 
 // DefinedKinds returns the kinds that CRDs define in an API group.
-func (x *Index) DefinedKinds(group string) []string { return x.definedKinds[group] }
+func (x *Index) DefinedKinds(group string) []string {
+	var kinds []string
+	for _, item := range x.visible(x.definitions[group]) {
+		kinds = append(kinds, DefinedKind(item.Object).Kind)
+	}
+	return kinds
+}
 
 // Installers returns the custom resources that have an operator install more kinds.
-func (x *Index) Installers() []*Item { return x.installers }
+func (x *Index) Installers() []*Item { return x.visible(x.installers) }
 
 // Labelled returns the workloads of a namespace whose pods have a label.
 func (x *Index) Labelled(namespace, key, value string) []*Item {
-	return x.pods[podLabel{namespace, key, value}]
+	return x.visible(x.pods[podLabel{namespace, key, value}])
 }
 
 // Selected returns the workloads of a namespace whose pods have every label of a selector.
 func (x *Index) Selected(namespace string, selector map[string]string) []*Item {
 	candidates := x.workloads[namespace]
 	for key, value := range selector {
-		if labelled := x.Labelled(namespace, key, value); len(labelled) < len(candidates) && !slices.Contains(controllerLabels, key) {
+		if labelled := x.pods[podLabel{namespace, key, value}]; len(labelled) < len(candidates) && !slices.Contains(controllerLabels, key) {
 			candidates = labelled
 		}
 	}
 	var selected []*Item
-	for _, item := range candidates {
+	for _, item := range x.visible(candidates) {
 		if len(item.Lacks(selector)) == 0 {
 			selected = append(selected, item)
 		}
@@ -197,7 +246,7 @@ func (x *Index) Selected(namespace string, selector map[string]string) []*Item {
 	if len(selected) > 0 {
 		return selected
 	}
-	for _, item := range x.vague {
+	for _, item := range x.visible(x.vague) {
 		if (item.Namespace == namespace || !item.KnowsNamespace()) && len(item.Lacks(selector)) == 0 {
 			selected = append(selected, item)
 		}

@@ -21,6 +21,8 @@ type Item struct {
 	Custom bool
 	// Pods is set for an object that makes pods.
 	Pods *Pods
+	// Owner numbers the bundle that applies it, for Index.Where.
+	Owner int
 }
 
 // NewItem places an object. It lands in namespace if it is namespaced and names none.

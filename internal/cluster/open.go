@@ -50,7 +50,7 @@ const mostOpen = 200
 
 // OpenProvider returns an item whose unknown values may meet a need, or nil.
 func (x *Index) OpenProvider(need Need) *Item {
-	for i, item := range x.open {
+	for i, item := range x.visible(x.open) {
 		if i == mostOpen || item.mayProvide(need) {
 			return item
 		}
@@ -78,5 +78,5 @@ func (i *Item) HidesUsage() bool {
 
 // OpenLimits reports whether a LimitRange may give the pods of a namespace defaults that are not known offline.
 func (x *Index) OpenLimits(namespace string) bool {
-	return slices.ContainsFunc(x.openLimits, func(item *Item) bool { return item.Namespace == namespace || !item.KnowsNamespace() })
+	return slices.ContainsFunc(x.visible(x.openLimits), func(item *Item) bool { return item.Namespace == namespace || !item.KnowsNamespace() })
 }

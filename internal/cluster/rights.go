@@ -116,7 +116,7 @@ func (r *Rights) Grants(account ID) []Grant {
 	seen := map[boundIn]bool{}
 	for _, index := range r.indexes {
 		for _, bound := range subjects {
-			for _, binding := range index.bindings[bound] {
+			for _, binding := range index.visible(index.bindings[bound]) {
 				// Each overlay of a base brings the same binding.
 				if key := (boundIn{boundRole(binding), binding.Namespace}); !seen[key] {
 					rules := r.rulesOf(key.role)

@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
+	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/conformance/controlplane"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -86,7 +87,8 @@ func rehearse(t *testing.T, cluster *controlplane.Cluster, applier bundle.Applie
 	}
 	generated := &bundle.Bundle{Name: "generated", Applier: applier, Namespace: "default", NamespaceGuessed: true}
 	generated.Objects = file.Objects
-	target := &rehearsal.Target{Version: cluster.Version, Known: true}
+	target := &rehearsal.Target{Server: apiserver.New(cluster.Version, nil)}
+	target.Version, target.Complete = cluster.Version, true
 	return rehearsal.Rehearse(t.Context(), rehearsal.Request{Bundles: []*bundle.Bundle{generated}, TargetOf: func(*bundle.Bundle) *rehearsal.Target { return target }})
 }
 

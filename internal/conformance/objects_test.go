@@ -186,7 +186,7 @@ func withoutNulls(data any) any {
 func errorsOf(verdict *apiserver.Verdict) string {
 	var messages []string
 	for _, found := range verdict.Findings {
-		if found.Severity == finding.Error {
+		if found.Severity() == finding.Error {
 			messages = append(messages, found.Field.String()+": "+found.Message)
 		}
 	}

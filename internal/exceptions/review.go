@@ -86,7 +86,7 @@ func (s *Set) isWithin(e *exception, paths []string) bool {
 func (e *exception) malformed() []finding.Finding {
 	if e.excess != nil {
 		return []finding.Finding{{
-			Rule: ruleid.LimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: e.at,
+			Rule: ruleid.LimitExceeded, Effect: finding.Aborted, Cure: finding.CureEdit, At: e.at,
 			Message: e.excess.Error() + ", so none of them has any effect",
 			Remedy:  "Make the exceptions in the settings, or record a baseline.",
 		}}
@@ -103,7 +103,7 @@ func (e *exception) malformed() []finding.Finding {
 		form = fmt.Sprintf("%s: %s -- REASON", Annotation, rule)
 	}
 	return []finding.Finding{{
-		Rule: ruleid.ExceptionInvalid, Severity: invalidRule.Severity, At: e.at,
+		Rule: ruleid.ExceptionInvalid, Effect: finding.DoesNothing, At: e.at,
 		Message: fmt.Sprintf("this exception %s, so it has no effect", lacks),
 		Remedy:  fmt.Sprintf("Write it as %q.", form),
 	}}
@@ -111,7 +111,7 @@ func (e *exception) malformed() []finding.Finding {
 
 func (e *exception) idle(rule string, known []string) finding.Finding {
 	f := finding.Finding{
-		Rule: ruleid.ExceptionUnused, Severity: unusedRule.Severity, At: e.at,
+		Rule: ruleid.ExceptionUnused, Effect: finding.Advice, At: e.at,
 		Message: fmt.Sprintf("the exception for %s matches no finding", rule),
 		Remedy:  "Remove it, unless another target or an overlay outside this run needs it.",
 	}

@@ -7,29 +7,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
-// Severity says how sure and how bad a finding is.
-type Severity string
-
-// An error fails on this target. A warning may fail, or will later. A note is advice.
-const (
-	Error   Severity = "error"
-	Warning Severity = "warning"
-	Note    Severity = "note"
-)
-
-// Rank is higher for what is more severe.
-func (s Severity) Rank() int {
-	switch s {
-	case Error:
-		return 3
-	case Warning:
-		return 2
-	case Note:
-		return 1
-	}
-	return 0
-}
-
 // Cure says what makes a failed apply succeed. It is empty where no apply fails.
 type Cure string
 
@@ -44,8 +21,11 @@ const (
 
 // Finding is one fault. Its texts are plain, hold no Secret's values, and are escaped by each format.
 type Finding struct {
-	Rule     ruleid.ID
-	Severity Severity
+	Rule   ruleid.ID
+	Effect Effect
+	Doubts Doubts
+	// Level is the severity that the settings ask for, if they do.
+	Level Severity
 	// Message says what is wrong and what will happen, on one line.
 	Message string
 	// Remedy says what to do. Line breaks part its paragraphs.
@@ -127,9 +107,14 @@ func (f Finding) OnKey(object *manifest.Object, field manifest.Path) Finding {
 
 // FromProblem returns the finding for a fault in a file's text.
 func FromProblem(problem manifest.Problem) Finding {
-	f := Finding{Rule: problem.Rule, Severity: Warning, Message: problem.Message, Remedy: problem.Remedy, At: problem.At}
-	if problem.Refused {
-		f.Severity, f.Cure = Error, CureEdit
+	f := Finding{Rule: problem.Rule, Effect: DoesNothing, Message: problem.Message, Remedy: problem.Remedy, At: problem.At}
+	switch {
+	case problem.Refused && problem.Rule == ruleid.LimitExceeded:
+		f.Effect, f.Cure = Aborted, CureEdit
+	case problem.Refused:
+		f.Effect, f.Cure = Refused, CureEdit
+	case problem.Rule == ruleid.UnreadableFile:
+		f.Effect = Obstructed
 	}
 	if problem.Other.File != "" {
 		f.Related = []Related{{At: problem.Other, Message: problem.OtherMessage}}

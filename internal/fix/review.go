@@ -65,7 +65,7 @@ func (r *review) gained(after *tree) []finding.Finding {
 	allowed := map[fault]int{}
 	count := func(findings []finding.Finding, own, other *tree, by int) {
 		for _, f := range findings {
-			if f.Severity == finding.Error {
+			if f.Severity() == finding.Error {
 				allowed[faultOf(f, own, other)] += by
 			}
 		}
@@ -77,7 +77,7 @@ func (r *review) gained(after *tree) []finding.Finding {
 	count(after.Unmerged, after, r.before, -1)
 	var gained []finding.Finding
 	for _, f := range after.Unmerged {
-		if f.Severity == finding.Error && allowed[faultOf(f, after, r.before)] < 0 {
+		if f.Severity() == finding.Error && allowed[faultOf(f, after, r.before)] < 0 {
 			gained = append(gained, f)
 		}
 	}
@@ -108,7 +108,7 @@ func (r *review) refusals(after *tree, findings []finding.Finding) []complaint {
 	for _, f := range findings {
 		id := after.objects().subjectOf(f)
 		was := r.before.objects().objects[id]
-		if f.Severity == finding.Error && slices.Contains(objectRules, f.Rule) && was != nil && was.APIVersion() != f.Object.APIVersion() {
+		if f.Severity() == finding.Error && slices.Contains(objectRules, f.Rule) && was != nil && was.APIVersion() != f.Object.APIVersion() {
 			complaints = append(complaints, r.blame(id, fmt.Sprintf("it would still fail in %s (%s: %s); mend that first", id.bundle, f.Rule, f.Message)))
 		}
 	}

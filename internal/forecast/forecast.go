@@ -92,7 +92,7 @@ func usesChart(b *bundle.Bundle) bool {
 func releaseOf(version schemas.Version, found *report.Report) Release {
 	release := Release{Version: version}
 	for _, f := range found.Findings {
-		switch f.Severity {
+		switch f.Severity() {
 		case finding.Error:
 			release.Errors++
 		case finding.Warning:
@@ -121,7 +121,7 @@ type history struct {
 
 func (h *history) add(version schemas.Version, unmerged []finding.Finding) {
 	for _, f := range unmerged {
-		if f.Severity != finding.Error {
+		if f.Severity() != finding.Error {
 			continue
 		}
 		key := subjectOf(f)

@@ -20,6 +20,8 @@ type Object struct {
 	// Unreached names the rule of an earlier fault in the file, at which kubectl stops reading it.
 	// Such an object is judged, but never sent. It is zero for every other object.
 	Unreached ruleid.ID
+	// Base names the manifest that a kustomization built it from, and so is equal in all overlays of one base.
+	Base string
 }
 
 // Root returns the top of the object, to walk from.

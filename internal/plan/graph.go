@@ -95,12 +95,12 @@ func graphOf(run *rehearsal.Run) *graph {
 	for _, step := range run.Steps {
 		g.addStep(step)
 	}
-	for _, hook := range run.Hooks {
-		if hook.Reference.Exists() && (hook.Source.Timing == rehearsal.Own || len(hook.Hits) > 0) {
-			if owner := hook.Source.Item.String(); owner != hook.Name {
-				g.link(owner, "registers", hook.Name, plain)
+	for _, webhook := range run.Webhooks {
+		if webhook.Reference.Exists() && (webhook.Source.Timing == rehearsal.Own || len(webhook.Hits) > 0) {
+			if owner := webhook.Source.Item.String(); owner != webhook.Name {
+				g.link(owner, "registers", webhook.Name, plain)
 			}
-			g.link(hook.Name, "calls", hook.Service.String(), markIf(hook.Backend.Fault != rehearsal.Sound))
+			g.link(webhook.Name, "calls", webhook.Service.String(), markIf(webhook.Backend.Fault != rehearsal.Sound))
 		}
 	}
 	for _, cycle := range run.Cycles {
@@ -143,10 +143,10 @@ func (g *graph) addStep(step *rehearsal.Step) {
 		if gap.Source.Item != nil && cluster.IsKindID(gap.ID) {
 			needed = gap.Source.Item.String()
 		}
-		g.link(name, fmt.Sprintf("%s (%s)", gap.Relation, gap.Rule), needed, markIf(gap.State != rehearsal.InSight))
+		g.link(name, fmt.Sprintf("%s (%s)", gap.Relation, gap.Rule), needed, markIf(gap.Standing != rehearsal.InOtherBundle))
 	}
 	for _, call := range step.Calls {
-		g.link(name, "is sent to", call.Hook.Name, failing)
+		g.link(name, "is sent to", call.Webhook.Name, failing)
 	}
 }
 

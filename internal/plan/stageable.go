@@ -63,12 +63,12 @@ func asOneRun(ctx context.Context, rehearsed *rehearsal.Rehearsal) (*rehearsal.R
 func checkRendered(run *rehearsal.Run) error {
 	refusal := &Refusal{Reason: run.Bundle.Name + " cannot be rendered in whole"}
 	for _, found := range run.Bundle.Findings {
-		if found.Severity == finding.Error || found.Rule == ruleid.RenderSkipped {
+		if found.Severity() == finding.Error || found.Rule == ruleid.RenderSkipped {
 			refusal.Details = append(refusal.Details, fmt.Sprintf("%s: %s", found.At, found.Message))
 		}
 	}
 	for _, step := range run.Steps {
-		if len(step.Object.Unresolved) > 0 && !step.Idle {
+		if len(step.Object.Unresolved) > 0 && !step.Skipped {
 			refusal.Details = append(refusal.Details, fmt.Sprintf("%s: %s has values that are not known offline", step.Object.Locate(nil).Key, step.Item.ID))
 		}
 	}
@@ -100,7 +100,7 @@ func sentObjects(run *rehearsal.Run) []*manifest.Object {
 			metadata["namespace"], object.Content = step.Namespace, maps.Clone(object.Content)
 			object.Content["metadata"] = metadata
 		}
-		if !step.Idle {
+		if !step.Skipped {
 			objects = append(objects, &object)
 		}
 	}

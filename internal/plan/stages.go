@@ -87,9 +87,9 @@ func (s *stager) addWaits(run *rehearsal.Run, stages []stage) {
 			await(s.levels[step], step.Item)
 		}
 	}
-	for _, hook := range run.Hooks {
-		steps := hook.Backend.Steps()
-		if len(steps) == 0 || !hook.FailsClosed() {
+	for _, webhook := range run.Webhooks {
+		steps := webhook.Backend.Steps()
+		if len(steps) == 0 || !webhook.FailsClosed() {
 			continue
 		}
 		level := 0
@@ -97,14 +97,14 @@ func (s *stager) addWaits(run *rehearsal.Run, stages []stage) {
 			level = max(level, s.levels[step])
 		}
 		// A backend that writes its own rules or certificates needs its registration to become ready.
-		if hook.Source.Step != nil && !run.IsInCycle(hook) {
-			level = max(level, s.levels[hook.Source.Step])
+		if webhook.Source.Step != nil && !run.IsInCycle(webhook) {
+			level = max(level, s.levels[webhook.Source.Step])
 		}
-		for _, workload := range hook.Backend.Workloads {
+		for _, workload := range webhook.Backend.Workloads {
 			await(level, workload)
 		}
-		if hook.Source.Item.Is(cluster.KindAPIService) {
-			await(level, hook.Source.Item)
+		if webhook.Source.Item.Is(cluster.KindAPIService) {
+			await(level, webhook.Source.Item)
 		}
 	}
 }

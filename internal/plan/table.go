@@ -17,12 +17,12 @@ func writeTable(out *bufio.Writer, rehearsed *rehearsal.Rehearsal) {
 			_, _ = out.WriteString("\n")
 		}
 		cluster := "unknown"
-		if run.Target.Known {
+		if run.Target.Complete {
 			cluster = "known"
 		}
 		_, _ = fmt.Fprintf(out, "Bundle %s: %s on Kubernetes %s, cluster %s\n", escape.Terminal(run.Bundle.Name), run.Bundle.Applier, run.Target.Version, cluster)
 		for _, found := range run.Bundle.Findings {
-			if found.Severity == finding.Error {
+			if found.Severity() == finding.Error {
 				_, _ = fmt.Fprintf(out, "  input: %s\n", escape.Terminal(fmt.Sprintf("%s: %s [%s]", found.At, found.Message, found.Rule)))
 			}
 		}

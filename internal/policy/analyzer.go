@@ -107,7 +107,7 @@ func report(pass *analyzers.Pass, outcomes []outcome, guards map[string]*guard) 
 func reportLimit(pass *analyzers.Pass, r *rule, limit *limitError) {
 	for _, run := range pass.Rehearsal.Runs {
 		pass.Report(run, finding.Finding{
-			Rule: ruleid.LimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: r.at,
+			Rule: ruleid.LimitExceeded, Effect: finding.Aborted, Cure: finding.CureEdit, At: r.at,
 			Message: fmt.Sprintf("the Rego package %s was stopped, and its rules are not checked: %v", r.packageName, limit),
 			Remedy:  "Look for a loop inside a loop, or for a large value that it builds; or turn its rules off.",
 		})

@@ -130,7 +130,7 @@ spec:
 `, settings.Scope{AllowRegistry: []string{"registry.k8s.io"}})
 	var got []string
 	for _, f := range found {
-		got = append(got, fmt.Sprint(f.At.Line, " ", f.Severity, " ", f.Field, " ", f.Repair, " ", len(f.Related)))
+		got = append(got, fmt.Sprint(f.At.Line, " ", f.Severity(), " ", f.Field, " ", f.Repair, " ", len(f.Related)))
 	}
 	repair := &finding.Repair{Kind: finding.ReplaceValue, Text: "registry.k8s.io/pause:3.9"}
 	want := []string{

@@ -73,7 +73,7 @@ func definedGroups(run *rehearsal.Run) []*apiGroup {
 // mayBeController picks the pods that keep running, under an account whose bindings would be in sight.
 func mayBeController(step *rehearsal.Step) bool {
 	item := step.Item
-	if item.Pods == nil || item.Pods.Finite || item.Pods.Count == 0 || step.Idle || len(step.Object.Unresolved) > 0 {
+	if item.Pods == nil || item.Pods.Finite || item.Pods.Count == 0 || step.Skipped || len(step.Object.Unresolved) > 0 {
 		return false
 	}
 	if item.Pods.Spec().Get("automountServiceAccountToken").Data() == false {
@@ -86,7 +86,7 @@ func mayBeController(step *rehearsal.Step) bool {
 func withoutGranted(run *rehearsal.Run, groups []*apiGroup) []*apiGroup {
 	asked := map[cluster.ID]bool{}
 	for _, index := range run.Indexes() {
-		for _, item := range index.Items {
+		for _, item := range index.Items() {
 			if item.Pods == nil || asked[item.Account()] {
 				continue
 			}

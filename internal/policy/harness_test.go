@@ -83,7 +83,7 @@ func expectLines(t *testing.T, found []finding.Finding, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range found {
-		got = append(got, fmt.Sprintf("%v %s %s: %s", f.At, f.Severity, f.Rule, f.Message))
+		got = append(got, fmt.Sprintf("%v %s %s: %s", f.At, f.Severity(), f.Rule, f.Message))
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("findings (-want +got):\n%s", diff)

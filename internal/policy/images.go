@@ -59,7 +59,7 @@ func imagesInput(runs []*rehearsal.Run) *input {
 
 // pulledImages returns the fields that name an image which a node would pull as it is written.
 func pulledImages(step *rehearsal.Step) []manifest.Value {
-	if step.Item.Pods == nil || step.Idle {
+	if step.Item.Pods == nil || step.Skipped {
 		return nil
 	}
 	var images []manifest.Value

@@ -82,17 +82,17 @@ func (r *rule) read(result manifest.Value, in *input, hide func(string) string) 
 }
 
 func (r *rule) describe(result manifest.Value) finding.Finding {
-	f := finding.Finding{Rule: ruleid.ID{Name: r.Name}, Severity: r.Severity}
+	f := finding.Finding{Rule: ruleid.ID{Name: r.Name}, Effect: finding.PolicyEffect(r.Severity)}
 	if !r.isConftest() {
 		f.Remedy = result.Get("remedy").Text()
 	}
 	if r.isBuiltIn() {
-		f.Subject, f.Severity = result.Get("subject").Text(), cmp.Or(finding.Severity(result.Get("severity").Text()), r.Severity)
+		f.Subject, f.Effect = result.Get("subject").Text(), cmp.Or(finding.PolicyEffect(finding.Severity(result.Get("severity").Text())), f.Effect)
 		if value := result.Get("replacement").Text(); value != "" {
 			f.Repair = &finding.Repair{Kind: finding.ReplaceValue, Text: value}
 		}
 	}
-	if f.Severity == finding.Error {
+	if f.Effect == finding.Forbidden {
 		f.Cure = finding.CureEdit
 	}
 	return f

@@ -3,8 +3,8 @@ package rehearsal
 import (
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -24,12 +24,12 @@ const (
 	BadCertificates
 )
 
-// Backend is what stands behind a hook.
+// Backend is what stands behind a webhook.
 type Backend struct {
 	Fault Fault
-	// Certain is true when nothing out of sight can make up for the fault.
-	Certain bool
-	Maker   *Maker
+	// Doubts say what may make up for the fault.
+	Doubts  finding.Doubts
+	Creator *PossibleCreator
 	Service *cluster.Item
 	// Port is the Service's port that is called.
 	Port      manifest.Value
@@ -45,13 +45,13 @@ type Backend struct {
 }
 
 // webhookBackend works a backend out once for all the runs that come after the one that completes it.
-func (r *Run) webhookBackend(hook *Hook) *Backend {
-	if started := r.rehearsal.started[hook.Webhook]; started != nil && r.index.Last(hook.Service) == nil {
+func (r *Run) webhookBackend(webhook *Webhook) *Backend {
+	if started := r.rehearsal.started[webhook.Admission]; started != nil && r.index.Last(webhook.Service) == nil {
 		return started
 	}
-	backend := r.backendOf(hook)
-	if hook.Source.Timing == Own && backend.Fault == Sound && (backend.Pending == nil || backend.Pending.Run == r) {
-		r.rehearsal.started[hook.Webhook] = backend.started()
+	backend := r.backendOf(webhook)
+	if webhook.Source.Timing == Own && backend.Fault == Sound && (backend.Pending == nil || backend.Pending.Run == r) {
+		r.rehearsal.started[webhook.Admission] = backend.started()
 	}
 	return backend
 }
@@ -70,29 +70,31 @@ func (b *Backend) started() *Backend {
 	return started
 }
 
-func (r *Run) backendOf(hook *Hook) *Backend {
+func (r *Run) backendOf(webhook *Webhook) *Backend {
 	backend := &Backend{}
-	owner, reference := hook.Source.Item, hook.Reference
+	owner, reference := webhook.Source.Item, webhook.Reference
 	// A backend behind a URL is taken to answer.
 	if !reference.Exists() || !owner.Knows(reference.Get("name")) || !owner.Knows(reference.Get("namespace")) {
 		return backend
 	}
-	if backend.Service = r.serviceOf(hook); backend.Service == nil {
-		if !r.presumes(hook.Service) && !r.mayBeNamed(hook.Service) {
-			backend.Fault, backend.Maker = NoService, r.makerOf(cluster.Need{ID: hook.Service, Effect: cluster.StallsPods}, nil)
-			backend.Certain = r.Target.Known && backend.Maker == nil
+	if backend.Service = r.serviceOf(webhook); backend.Service == nil {
+		if !r.presumes(webhook.Service) && !r.mayBeNamed(webhook.Service) {
+			backend.Fault, backend.Creator = NoService, r.creatorOf(cluster.Need{ID: webhook.Service, Effect: cluster.StallsPods}, nil)
+			backend.Doubts = r.Lookup(webhook.Service).Doubts.And(backend.Creator.Doubts())
 		}
 		return backend
 	}
 	var hasPort bool
-	if backend.Port, hasPort = cluster.ServicePort(backend.Service, hook.Port, ""); !hasPort {
+	if backend.Port, hasPort = cluster.ServicePort(backend.Service, webhook.Port, ""); !hasPort {
 		if !cluster.IsExternal(backend.Service) && owner.Knows(reference.Get("port")) {
-			backend.Fault, backend.Certain = NoPort, r.sourceOf(cluster.Supply{Item: backend.Service}).Timing != Unordered
+			if backend.Fault = NoPort; r.sourceOf(cluster.Supply{Item: backend.Service}).Timing == Unordered {
+				backend.Doubts = backend.Doubts.With(finding.UnorderedBundle, "the Service comes from another bundle")
+			}
 		}
 		return backend
 	}
 	if selector := cluster.Selector(backend.Service); selector != nil {
-		r.findPods(hook, backend, selector)
+		r.findPods(webhook, backend, selector)
 	}
 	return backend
 }
@@ -100,49 +102,49 @@ func (r *Run) backendOf(hook *Hook) *Backend {
 // certificatesCheckedSince is the first release that does not establish a CRD with an invalid caBundle.
 const certificatesCheckedSince schemas.Version = 31
 
-// checkCertificates finds a placeholder in a new CRD's caBundle that nothing in sight replaces. Flux takes it out.
-func (r *Run) checkCertificates(hook *Hook) {
-	owner, step := hook.Source.Item, hook.Source.Step
-	if hook.Backend.Fault != Sound || step == nil || step.Existing != nil || step.Run.Bundle.Applier == bundle.Flux ||
+// checkCertificates finds a placeholder in a new CRD's caBundle that nothing in sight replaces.
+func (r *Run) checkCertificates(webhook *Webhook) {
+	owner, step := webhook.Source.Item, webhook.Source.Step
+	if webhook.Backend.Fault != Sound || step == nil || step.Existing != nil || step.Run.applier.StripsCertificates ||
 		r.Target.Version < certificatesCheckedSince || !cluster.HasPlaceholderCertificates(owner) {
 		return
 	}
-	if !slices.ContainsFunc(hook.Backend.Workloads, func(workload *cluster.Item) bool { return r.Allows(workload, owner.ID, "update", "patch") }) {
-		hook.Backend = &Backend{Fault: BadCertificates, Certain: r.Target.Known, Service: hook.Backend.Service}
+	if !slices.ContainsFunc(webhook.Backend.Workloads, func(workload *cluster.Item) bool { return r.Allows(workload, owner.ID, "update", "patch") }) {
+		webhook.Backend = &Backend{Fault: BadCertificates, Doubts: r.ClusterDoubts(), Service: webhook.Backend.Service}
 	}
 }
 
-func (r *Run) serviceOf(hook *Hook) *cluster.Item {
-	service := r.Nearest(hook.Service)
-	if service == nil && r.Bundle.NamespaceGuessed && !r.Target.Known {
-		if own := r.index.Last(cluster.CoreID(cluster.KindService, r.Bundle.Namespace, hook.Service.Name)); own != nil && own.Object.Namespace() == "" {
+func (r *Run) serviceOf(webhook *Webhook) *cluster.Item {
+	service := r.Nearest(webhook.Service)
+	if service == nil && r.Bundle.NamespaceGuessed && !r.Target.Complete {
+		if own := r.index.Last(cluster.CoreID(cluster.KindService, r.Bundle.Namespace, webhook.Service.Name)); own != nil && own.Object.Namespace() == "" {
 			return own
 		}
 	}
 	return service
 }
 
-func (r *Run) findPods(hook *Hook, backend *Backend, selector map[string]string) {
+func (r *Run) findPods(webhook *Webhook, backend *Backend, selector map[string]string) {
 	namespace := backend.Service.Namespace
 	backend.Workloads = slices.DeleteFunc(r.Selected(namespace, selector), servesNothing)
 	if len(backend.Workloads) == 0 {
-		if !r.site.hasEndpoints(backend.Service.ID) {
-			backend.Fault, backend.Maker = NoPods, r.PodMaker(namespace)
-			backend.Certain = r.Target.Known && backend.Maker == nil
+		if !r.hasEndpoints(backend.Service.ID) {
+			backend.Fault, backend.Creator = NoPods, r.PodCreator(namespace)
+			backend.Doubts = r.Lookup(cluster.CoreID(cluster.KindPod, namespace, "")).Doubts.And(backend.Creator.Doubts())
 		}
 		return
 	}
 	if target := backend.Port.Get("targetPort"); target.Text() != "" && backend.Service.Knows(target) &&
 		!slices.ContainsFunc(backend.Workloads, func(workload *cluster.Item) bool { return workload.Pods.Serves(backend.Port) }) {
-		backend.Fault, backend.Certain = NoTargetPort, r.Target.Known
+		backend.Fault, backend.Doubts = NoTargetPort, r.ClusterDoubts()
 		return
 	}
-	for _, held := range slices.DeleteFunc(r.site.existing.Selected(namespace, selector), servesNothing) {
+	for _, held := range slices.DeleteFunc(r.state.Held.Selected(namespace, selector), servesNothing) {
 		backend.Running = backend.Running || reportsReady(held) || lastStep(r.podPrerequisites(held, nil)) == nil
 	}
-	service := r.servicePrerequisites(hook, backend.Service)
+	service := r.servicePrerequisites(webhook, backend.Service)
 	for i, workload := range backend.Workloads {
-		all := slices.Concat(service, r.podPrerequisites(workload, selectionChain(hook, backend.Service, workload)))
+		all := slices.Concat(service, r.podPrerequisites(workload, selectionChain(webhook, backend.Service, workload)))
 		backend.Prerequisites = append(backend.Prerequisites, all)
 		backend.workloadSteps = append(backend.workloadSteps, r.StepOf(workload))
 		// One workload is enough to answer, so the first to be complete counts.
@@ -167,9 +169,9 @@ func reportsReady(workload *cluster.Item) bool {
 	return ready+daemons > 0 || status.Get("phase").Text() == "Running"
 }
 
-func (s *site) hasEndpoints(service cluster.ID) bool {
+func (r *Run) hasEndpoints(service cluster.ID) bool {
 	service.Kind = "Endpoints"
-	endpoints := s.existing.Last(service)
+	endpoints := r.state.Lookup(service).Item
 	return endpoints != nil && len(endpoints.Object.Get("subsets").Items()) > 0
 }
 

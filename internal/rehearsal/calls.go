@@ -7,6 +7,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
@@ -26,22 +27,22 @@ const (
 
 // Call is a request that goes to a backend which does not answer.
 type Call struct {
-	Hook     *Hook
+	Webhook  *Webhook
 	Obstacle Obstacle
 	// Pending is the last step that the backend waits for.
 	Pending *Step
-	Certain bool
+	Doubts  finding.Doubts
 }
 
-func (s *Step) callHooks(ctx context.Context) {
+func (s *Step) callWebhooks(ctx context.Context) {
 	if s.Item.Custom {
-		if hook := s.ownerHook(); hook != nil {
-			if call, fails := s.call(hook); fails {
+		if webhook := s.ownerWebhook(); webhook != nil {
+			if call, fails := s.call(webhook); fails {
 				s.addCall(call)
 			}
 		}
 	}
-	if s.Run.webhooks.Empty() {
+	if s.Run.admitters.Empty() {
 		return
 	}
 	if request := s.request(); request != nil {
@@ -55,15 +56,15 @@ func (s *Step) callHooks(ctx context.Context) {
 	// Controllers retry, so only a backend that never answers matters to them.
 	for _, request := range s.Run.podRequests(s.Item, s) {
 		for _, call := range s.failedCalls(ctx, request) {
-			if call.Obstacle == Broken && !slices.Contains(call.Hook.Hits[max(len(call.Hook.Hits)-1, 0):], s) {
-				call.Hook.Hits = append(call.Hook.Hits, s)
+			if call.Obstacle == Broken && !slices.Contains(call.Webhook.Hits[max(len(call.Webhook.Hits)-1, 0):], s) {
+				call.Webhook.Hits = append(call.Webhook.Hits, s)
 			}
 		}
 	}
 }
 
-// ownerHook returns the backend that converts or serves a custom resource's kind, or nil.
-func (s *Step) ownerHook() *Hook {
+// ownerWebhook returns the backend that converts or serves a custom resource's kind, or nil.
+func (s *Step) ownerWebhook() *Webhook {
 	gvk, owner := s.Object.GVK(), s.definition
 	if owner == nil {
 		owner = s.Run.find(len(s.Run.Steps), cluster.APIID(gvk.GroupVersion()), nil).Source.Item
@@ -73,54 +74,56 @@ func (s *Step) ownerHook() *Hook {
 	if owner == nil || s.Run.sourceOf(cluster.Supply{Item: owner}).Timing > Before {
 		return nil
 	}
-	hook := s.Run.callee(owner)
-	if hook != nil && owner == s.definition && cluster.IsStored(owner.Object, gvk.Version) && hook.Backend.Fault != BadCertificates {
+	webhook := s.Run.callee(owner)
+	if webhook != nil && owner == s.definition && cluster.IsStored(owner.Object, gvk.Version) && webhook.Backend.Fault != BadCertificates {
 		return nil
 	}
-	return hook
+	return webhook
 }
 
 func (s *Step) failedCalls(ctx context.Context, request *admission.Request) []Call {
 	var calls []Call
-	for _, hook := range s.Run.webhooks.Candidates(request) {
-		if !hook.FailsClosed() || !hook.isActiveAt(s) {
+	for _, webhook := range s.Run.admitters.Candidates(request) {
+		if !webhook.FailsClosed() || !webhook.isActiveAt(s) {
 			continue
 		}
-		call, fails := s.call(hook)
+		call, fails := s.call(webhook)
 		if !fails {
 			continue
 		}
-		if match := hook.Webhook.Takes(ctx, request); match != admission.No {
-			call.Certain = call.Certain && match == admission.Yes
+		if match := webhook.Admission.Takes(ctx, request); match != admission.No {
+			if match == admission.Maybe {
+				call.Doubts = call.Doubts.With(finding.UnknownValue, "only the live request can tell whether the webhook takes it")
+			}
 			calls = append(calls, call)
 		}
 	}
 	return calls
 }
 
-// call reports whether a hook's backend fails to answer at this step, and why.
-func (s *Step) call(hook *Hook) (Call, bool) {
-	backend, known := hook.Backend, s.Run.Target.Known
-	call := Call{Hook: hook, Pending: backend.Pending}
+// call reports whether a webhook's backend fails to answer at this step, and why.
+func (s *Step) call(webhook *Webhook) (Call, bool) {
+	backend := webhook.Backend
+	call := Call{Webhook: webhook, Pending: backend.Pending}
 	switch {
 	case backend.Fault != Sound:
-		call.Obstacle, call.Certain = Broken, backend.Certain
-	case hook.Deadlocked:
-		call.Obstacle, call.Certain = Deadlock, known
+		call.Obstacle, call.Doubts = Broken, backend.Doubts
+	case webhook.Deadlocked:
+		call.Obstacle, call.Doubts = Deadlock, s.Run.ClusterDoubts()
 	case backend.Pending == nil:
 		return call, false
 	case !backend.Pending.Precedes(s):
-		call.Obstacle, call.Certain = NotApplied, known
+		call.Obstacle, call.Doubts = NotApplied, s.Run.ClusterDoubts()
 	case backend.Running || backend.isAwaitedBefore(s):
 		return call, false
 	default:
-		call.Obstacle = Starting
+		call.Obstacle, call.Doubts = Starting, s.Run.ClusterDoubts().With(finding.Race, "the backend may be ready in time")
 	}
 	return call, true
 }
 
 func (s *Step) addCall(call Call) {
-	s.Calls, call.Hook.Hits = append(s.Calls, call), append(call.Hook.Hits, s)
+	s.Calls, call.Webhook.Hits = append(s.Calls, call), append(call.Webhook.Hits, s)
 	rule := map[Obstacle]ruleid.ID{Broken: ruleid.WebhookBackend, Deadlock: ruleid.WebhookCycle}[call.Obstacle]
-	s.hinder(cmp.Or(rule, ruleid.WebhookOrder), call.Certain)
+	s.hinder(cmp.Or(rule, ruleid.WebhookOrder), call.Doubts)
 }

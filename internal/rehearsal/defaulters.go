@@ -15,7 +15,7 @@ func (s *Step) findDefaulter(ctx context.Context) string {
 	kind := cluster.ID{Group: cluster.GroupAdmission, Kind: cluster.KindMutatingWebhooks}.GroupKind()
 	for _, index := range s.Run.Indexes() {
 		for _, item := range index.OfKind(kind, "") {
-			if s.Run.sourceOf(cluster.Supply{Item: item}).stateAt(s.Index) == Late {
+			if s.Run.sourceOf(cluster.Supply{Item: item}).standingAt(s.Index) == Late {
 				continue
 			}
 			for _, webhook := range s.Run.rehearsal.webhooksAsWritten(item) {
@@ -42,10 +42,10 @@ func (s *Step) isMeantBy(ctx context.Context, webhook *admission.Webhook) bool {
 }
 
 // webhooksAsWritten also serves for a configuration that no run has gathered, being only in sight.
-func (h *Rehearsal) webhooksAsWritten(configuration *cluster.Item) []*admission.Webhook {
+func (h *shared) webhooksAsWritten(configuration *cluster.Item) []*admission.Webhook {
 	webhooks, ok := h.written[configuration]
 	if !ok {
-		webhooks = admission.ParseWebhooks(configuration.Object, nil, &h.Costs)
+		webhooks = admission.ParseWebhooks(configuration.Object, nil, &h.costs)
 		h.written[configuration] = webhooks
 	}
 	return webhooks

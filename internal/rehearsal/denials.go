@@ -9,18 +9,9 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
-)
-
-// Force is how sure a denial is to take effect.
-type Force int
-
-// Advises is for a policy that only warns.
-const (
-	Advises Force = iota
-	MayRefuse
-	Refuses
 )
 
 // OfPods is the Denial.Of of a workload's pods.
@@ -28,8 +19,9 @@ const OfPods = "the pods"
 
 // Denial is a refusal by the server's own admission.
 type Denial struct {
-	Rule  ruleid.ID
-	Force Force
+	Rule ruleid.ID
+	// Advises is true for a policy that only warns.
+	Advises bool
 	// Of is what is refused, and empty for the step's object itself.
 	Of string
 	// By names who refuses, and Item and Field say where that is set up.
@@ -40,27 +32,26 @@ type Denial struct {
 	At manifest.Value
 	// Reason is what the server says.
 	Reason string
-	// Doubt says why it may not happen.
-	Doubt string
+	Doubts finding.Doubts
 }
 
-func (d *Denial) doubt(why string) {
-	if d.Force == Refuses {
-		d.Force, d.Doubt = MayRefuse, why
-	}
+func (d *Denial) doubt(kind finding.DoubtKind, reason string) { d.Doubts = d.Doubts.With(kind, reason) }
+
+func mayBeChangedBy(webhook string) finding.Doubts {
+	return finding.Doubts{{Kind: finding.MutatingWebhook, Reason: webhook + " may change it first"}}
 }
 
 func (s *Step) deny(denial Denial) {
 	if len(s.Object.Unresolved) > 0 {
-		denial.doubt("some of the object's values are not known offline")
+		denial.doubt(finding.UnknownValue, "some of the object's values are not known offline")
 	}
 	s.Denials = append(s.Denials, denial)
 	switch {
-	case denial.Force == Advises:
+	case denial.Advises:
 	case denial.Of == "":
-		s.hinder(denial.Rule, denial.Force == Refuses)
-	case s.Awaited && denial.Force == Refuses:
-		s.stall.raise(denial.Rule, true)
+		s.hinder(denial.Rule, denial.Doubts)
+	case s.Awaited && isCertain(denial.Doubts):
+		s.stall.raise(denial.Rule, nil)
 	}
 }
 
@@ -76,24 +67,24 @@ func (s *Step) admit(ctx context.Context) {
 		denials = slices.Concat(denials, s.securityDenials(view), s.resourceDenials(view))
 	}
 	for _, denial := range denials {
-		if hook := s.mutator(ctx, denial); hook != nil {
-			denial.doubt(hook.Name + " may change it first")
+		if webhook := s.mutator(ctx, denial); webhook != nil {
+			denial.Doubts = denial.Doubts.And(mayBeChangedBy(webhook.Name))
 		}
 		s.deny(denial)
 	}
 }
 
 // mutator returns a working webhook that may mend what a denial is about.
-func (s *Step) mutator(ctx context.Context, denial Denial) *Hook {
+func (s *Step) mutator(ctx context.Context, denial Denial) *Webhook {
 	request := s.Run.creation(s.Item, s)
 	if denial.Of == OfPods {
 		requests := s.Run.podRequests(s.Item, s)
 		request = requests[len(requests)-1]
 	}
-	for _, hook := range s.Run.webhooks.Candidates(request) {
-		if hook.Source.Item.Is(cluster.KindMutatingWebhooks) && hook.Backend.Fault == Sound && hook.isActiveAt(s) &&
-			hook.Webhook.Takes(ctx, request) != admission.No {
-			return hook
+	for _, webhook := range s.Run.admitters.Candidates(request) {
+		if webhook.Source.Item.Is(cluster.KindMutatingWebhooks) && webhook.Backend.Fault == Sound && webhook.isActiveAt(s) &&
+			webhook.Admission.Takes(ctx, request) != admission.No {
+			return webhook
 		}
 	}
 	return nil
@@ -127,22 +118,22 @@ func (s *Step) securityDenials(view *namespaceView) []Denial {
 		}
 		if reason := level.Violations(pod); reason != "" {
 			denial := Denial{
-				Rule: ruleid.PodSecurity, Force: []Force{Refuses, Advises}[i], Of: s.podSubject(), Reason: reason,
+				Rule: ruleid.PodSecurity, Advises: i > 0, Of: s.podSubject(), Reason: reason,
 				By:   fmt.Sprintf("the Pod Security level %q of namespace %s", level.Level, s.Namespace),
 				Item: view.item, Field: view.item.Object.Get("metadata", "labels").Key(level.Label),
 			}
 			if view.doubtful {
-				denial.doubt("the namespace's labels come from another bundle")
+				denial.doubt(finding.UnorderedBundle, "the namespace's labels come from another bundle")
 			}
-			s.doubtIdlePods(&denial)
+			s.doubtAbsentPods(&denial)
 			return []Denial{denial}
 		}
 	}
 	return nil
 }
 
-func (s *Step) doubtIdlePods(denial *Denial) {
+func (s *Step) doubtAbsentPods(denial *Denial) {
 	if s.Item.Pods != nil && s.Item.Pods.Count == 0 {
-		denial.doubt("it runs no pods as it stands")
+		denial.doubt(finding.NoPods, "it runs no pods as it stands")
 	}
 }

@@ -37,7 +37,7 @@ func (s *Step) Preconditions(ctx context.Context) []Precondition {
 		}
 	}
 	after(false, r.Provider(cluster.NamespaceID(s.Namespace)))
-	for _, supply := range r.index.Supplies(s.Item.ID) {
+	for supply := range r.index.Supplies(s.Item.ID) {
 		if twin := r.StepOf(supply.Item); supply.Made == nil && twin.Index < s.Index {
 			after(false, twin)
 		}
@@ -50,38 +50,38 @@ func (s *Step) Preconditions(ctx context.Context) []Precondition {
 	if s.Item.Custom {
 		serves := func(source Source) bool { return cluster.Serves(source.Item.Object, gvk.Version) }
 		after(true, r.find(0, cluster.KindID(gvk.GroupKind()), serves).Source.Step, r.Provider(cluster.APIID(gvk.GroupVersion())))
-		if hook := s.ownerHook(); hook != nil {
-			after(true, hook.Backend.Steps()...)
+		if webhook := s.ownerWebhook(); webhook != nil {
+			after(true, webhook.Backend.Steps()...)
 		}
 	}
-	for _, hook := range r.registered[s] {
+	for _, webhook := range r.registered[s] {
 		// A webhook that guards its own backend may be registered only once that runs.
-		after(r.IsInCycle(hook), hook.Backend.Steps()...)
+		after(r.IsInCycle(webhook), webhook.Backend.Steps()...)
 	}
-	for _, hook := range s.guards(ctx) {
-		after(true, append(hook.Backend.Steps(), hook.Source.Step)...)
+	for _, webhook := range s.guards(ctx) {
+		after(true, append(webhook.Backend.Steps(), webhook.Source.Step)...)
 	}
 	return found
 }
 
 // guards returns the webhooks that a step is meant to pass through, and whose backends are still to come.
-func (s *Step) guards(ctx context.Context) []*Hook {
-	if s.Run.webhooks.Empty() {
+func (s *Step) guards(ctx context.Context) []*Webhook {
+	if s.Run.admitters.Empty() {
 		return nil
 	}
 	request := s.request()
 	if request == nil {
 		return nil
 	}
-	return slices.DeleteFunc(s.Run.webhooks.Candidates(request), func(hook *Hook) bool {
-		return !hook.FailsClosed() || hook.Backend.Pending == nil || !hook.isActiveAt(s) || hook.Webhook.Takes(ctx, request) == admission.No
+	return slices.DeleteFunc(s.Run.admitters.Candidates(request), func(webhook *Webhook) bool {
+		return !webhook.FailsClosed() || webhook.Backend.Pending == nil || !webhook.isActiveAt(s) || webhook.Admission.Takes(ctx, request) == admission.No
 	})
 }
 
 // IsInCycle reports whether a webhook guards something that a backend in a cycle with it needs.
-func (r *Run) IsInCycle(hook *Hook) bool {
+func (r *Run) IsInCycle(webhook *Webhook) bool {
 	return slices.ContainsFunc(r.Cycles, func(cycle *Cycle) bool {
-		return slices.ContainsFunc(cycle.Guards, func(guard *Guard) bool { return guard.By == hook })
+		return slices.ContainsFunc(cycle.Guards, func(guard *Guard) bool { return guard.By == webhook })
 	})
 }
 
@@ -105,17 +105,17 @@ func (s *Step) LastingFault() ruleid.ID {
 		return s.Rule
 	}
 	for _, gap := range s.Gaps {
-		if gap.State == Missing && gap.Certain && gap.Effect == cluster.RefusesObject {
+		if gap.Standing == Missing && isCertain(gap.Doubts) && gap.Effect == cluster.RefusesObject {
 			return gap.Rule
 		}
 	}
 	for _, call := range s.Calls {
-		if call.Obstacle == Broken && call.Certain {
+		if call.Obstacle == Broken && isCertain(call.Doubts) {
 			return ruleid.WebhookBackend
 		}
 	}
 	for _, denial := range s.Denials {
-		if denial.Of == "" && denial.Force != Advises {
+		if denial.Of == "" && !denial.Advises {
 			return denial.Rule
 		}
 	}

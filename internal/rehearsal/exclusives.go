@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
@@ -51,7 +52,7 @@ func (r *Run) inheritHolders(previous *Run) {
 		maps.Copy(r.holders, previous.holders)
 		return
 	}
-	for _, item := range r.site.existing.Items {
+	for _, item := range r.state.Held.Items() {
 		for _, held := range claimsOf(item) {
 			r.holders[held.exclusive] = item
 		}
@@ -73,11 +74,11 @@ func (s *Step) checkExclusives() {
 		switch holder := holders[wanted.exclusive]; {
 		case holder != nil && holder.ID != s.Item.ID:
 			denial := Denial{
-				Rule: ruleid.AlreadyExists, Force: Refuses, By: "the server", At: wanted.field,
+				Rule: ruleid.AlreadyExists, By: "the server", At: wanted.field,
 				Reason: fmt.Sprintf("%s is taken by %s", wanted.exclusive, holder.ID), Item: holder, Field: holder.Object.Get("metadata", "name"),
 			}
 			if s.Run.Bundle.ApplierGuessed {
-				denial.doubt("the two may never be applied together")
+				denial.doubt(finding.GuessedApplier, "the two may never be applied together")
 			}
 			s.deny(denial)
 		case s.Outcome == Applied:
@@ -100,7 +101,7 @@ func (s *Step) resizeDenials() []Denial {
 		return nil
 	}
 	return []Denial{{
-		Rule: ruleid.ImmutableField, Force: Refuses, By: "the server", At: s.Object.Get("spec", "resources", "requests").Key("storage"),
+		Rule: ruleid.ImmutableField, By: "the server", At: s.Object.Get("spec", "resources", "requests").Key("storage"),
 		Reason: class.String() + " does not let a claim grow", Item: class, Field: class.Object.Get("allowVolumeExpansion"),
 	}}
 }

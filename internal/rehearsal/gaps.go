@@ -1,8 +1,8 @@
 package rehearsal
 
 import (
-	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
@@ -12,48 +12,66 @@ type Gap struct {
 	Answer
 	// Rule is the one that reports it.
 	Rule ruleid.ID
-	// Certain is true when nothing out of sight can meet it.
-	Certain bool
-	// Maker is what may yet make a missing object.
-	Maker *Maker
+	// Doubts say what may meet it all the same.
+	Doubts finding.Doubts
+	// Creator is what may yet make a missing object.
+	Creator *PossibleCreator
 	// Holder is the object in sight that does not do: it lacks the key or the version, or is deleted too soon.
 	Holder *cluster.Item
+	// isProven is true when the holder shows that nothing else can meet the need.
+	isProven bool
 }
 
 // note records a gap, and what it does to the step.
 func (s *Step) note(gap Gap) {
 	isInUnknownNamespace := !s.Item.KnowsNamespace() && gap.Namespace == s.Namespace
-	if gap.State == Met || gap.State == Missing && isInUnknownNamespace {
+	if gap.Standing == Met || gap.Standing == Missing && isInUnknownNamespace {
 		return
 	}
-	if gap.State == Missing {
-		gap.Maker = s.Run.makerOf(gap.Need, s)
+	if gap.Standing == Missing {
+		gap.Creator = s.Run.creatorOf(gap.Need, s)
 	}
-	known := s.Run.Target.Known
-	// What an object of unknown name makes, or is allowed to make, cannot be told.
-	isAbsent := gap.State == Missing && gap.Maker == nil && (gap.Namespace == "" || !s.Run.index.HasOpenNames)
-	isLate := gap.State == Late && !gap.Source.Item.HasOpenName() && s.Run.openMaker(gap.Need) == nil
-	gap.Certain = gap.Certain || known && !gap.Elsewhere && (isAbsent || isLate)
-	if gap.Effect == cluster.LosesObject {
-		gap.Certain = false
-	}
-	if gap.State == Hinged {
+	if gap.Standing == Blocked {
 		// The cause is reported at the step that fails.
 		cause := gap.Source.Step
-		gap.Rule, gap.Certain = cause.Rule, known && cause.Outcome != AtRisk
-	} else if !s.Idle || gap.State == Missing {
+		gap.Rule, gap.Doubts = cause.Rule, s.Run.ClusterDoubts().And(cause.Doubts)
+	} else if gap.Doubts = s.Run.doubtsAbout(gap); !s.Skipped || gap.Standing == Missing {
 		s.Gaps = append(s.Gaps, gap)
 	}
 	switch {
 	case gap.Effect == cluster.RefusesObject:
-		s.hinder(gap.Rule, gap.Certain)
-	case gap.Effect != cluster.Dangles && s.Awaited && gap.Certain:
-		s.stall.raise(gap.Rule, true)
+		s.hinder(gap.Rule, gap.Doubts)
+	case gap.Effect != cluster.Dangles && s.Awaited && isCertain(gap.Doubts):
+		s.stall.raise(gap.Rule, nil)
 	}
 }
 
+// doubtsAbout returns why a need may be met in time after all.
+func (r *Run) doubtsAbout(gap Gap) finding.Doubts {
+	if gap.isProven {
+		return nil
+	}
+	doubts := r.ClusterDoubts()
+	if gap.Standing == Missing && gap.Holder == nil {
+		doubts = r.Lookup(gap.ID).Doubts
+	}
+	doubts = doubts.And(gap.Doubts).And(gap.Creator.Doubts())
+	if gap.Elsewhere {
+		doubts = doubts.With(finding.UnorderedBundle, "a bundle in no known order provides it")
+	}
+	if gap.Standing == Racing || gap.Effect == cluster.LosesObject {
+		doubts = doubts.With(finding.Race, "it races with a controller")
+	}
+	// What an object of unknown name makes, or is allowed to make, cannot be told.
+	if gap.Standing == Missing && gap.Namespace != "" && r.index.HasOpenNames ||
+		gap.Standing == Late && (gap.Source.Item.HasOpenName() || r.variableCreator(gap.Need) != nil) {
+		doubts = doubts.With(finding.UnknownValue, "a variable stands in an object that may provide it")
+	}
+	return doubts
+}
+
 func ruleFor(answer Answer, missing, late ruleid.ID) ruleid.ID {
-	if answer.State == Missing {
+	if answer.Standing == Missing {
 		return missing
 	}
 	return late
@@ -68,28 +86,32 @@ func (s *Step) checkKind() {
 	gap := Gap{Need: cluster.Need{
 		ID: cluster.KindID(gvk.GroupKind()), Field: s.Object.Get("apiVersion"), Relation: "is defined by", Effect: cluster.RefusesObject,
 	}}
-	gap.Answer = r.find(s.mappedAt, gap.ID, func(source Source) bool { return cluster.Serves(source.Item.Object, gvk.Version) })
-	if gap.State == Missing {
-		gap.Answer = r.find(s.mappedAt, cluster.APIID(gvk.GroupVersion()), nil)
+	gap.Answer = r.find(s.MappedAt, gap.ID, func(source Source) bool { return cluster.Serves(source.Item.Object, gvk.Version) })
+	if gap.Standing == Missing {
+		gap.Answer = r.find(s.MappedAt, cluster.APIID(gvk.GroupVersion()), nil)
 	}
 	switch {
-	case gap.State == Missing && s.definition != nil:
+	case gap.Standing == Missing && s.definition != nil && r.mayInstall(s.definition):
 		gap.Holder = s.definition
-		gap.Certain = r.sourceOf(cluster.Supply{Item: s.definition}).Timing <= Before
-	case gap.State != Met && (r.site.kinds[gvk] || r.Target.Assumed.Serves(gvk.Group) || r.site.implied.Serves(gvk.Group)):
+		gap.isProven = r.sourceOf(cluster.Supply{Item: s.definition}).Timing <= Before
+	case gap.Standing != Met && r.state.Serves(gvk, gvk.Group):
 		return
-	case gap.State == Missing && s.Verdict.Checked && !r.Target.Known:
+	case gap.Standing == Missing && s.Verdict.Checked && s.definition == nil && !r.Target.Complete:
 		// To supply a kind's schema is to say that the cluster has it.
 		return
-	case gap.State == Met && gap.Source.Timing == Own && r.applier.racesDefinitions && r.find(0, gap.ID, nil).State != Met:
-		gap.State = Racing
+	case gap.Standing == Met && gap.Source.Timing == Own && r.applier.RacesDefinitions && r.find(0, gap.ID, nil).Standing != Met:
+		gap.Standing = Racing
 	}
-	// To skip Argo CD's dry run is to say that something installs the kind during the sync.
-	gap.Elsewhere = gap.Elsewhere || s.sending.unchecked && r.Bundle.Applier == bundle.ArgoCD
+	if s.ExpectsKind {
+		gap.Doubts = gap.Doubts.With(finding.Inferred, "its dry run is skipped, so something may install the kind during the sync")
+	}
 	gap.Rule = ruleFor(gap.Answer, ruleid.UnknownKind, ruleid.CRDOrder)
-	s.failsEarly = gap.State == Missing || gap.State == Late
+	s.failsEarly = gap.Standing == Missing || gap.Standing == Late
 	s.note(gap)
 }
+
+// mayInstall reports whether an item is in the run's cluster, or goes there.
+func (r *Run) mayInstall(item *cluster.Item) bool { return r.StepOf(item) == nil || r.seesItem(item) }
 
 func (s *Step) checkNamespace() {
 	field := s.Object.Get("metadata", "namespace")
@@ -97,32 +119,34 @@ func (s *Step) checkNamespace() {
 		return
 	}
 	if s.NamespaceContradicted() {
-		s.hinder(ruleid.InvalidValue, true)
+		s.hinder(ruleid.InvalidValue, nil)
 		return
 	}
 	if s.LacksNamespace() {
-		s.hinder(ruleid.NamespaceMissing, false)
+		s.hinder(ruleid.NamespaceMissing, UnnamedNamespaceDoubts)
 	}
 	gap := Gap{Need: cluster.Need{ID: cluster.NamespaceID(s.Namespace), Field: field, Relation: "goes into", Effect: cluster.RefusesObject}}
-	gap.Answer = s.Run.find(s.checkedAt, gap.ID, nil)
+	gap.Answer = s.Run.find(s.CheckedAt, gap.ID, nil)
 	if held := gap.Source.Item; gap.Source.Timing == Held && held != nil && s.Existing == nil && cluster.IsTerminating(held) {
-		gap.State, gap.Holder, gap.Certain = Missing, held, true
-	} else if gap.State == Missing && s.Run.site.inhabited[s.Namespace] {
+		gap.Standing, gap.Holder, gap.isProven = Missing, held, true
+	} else if gap.Standing == Missing && s.Run.state.Lookup(gap.ID).Presence == cluster.Present {
 		return
 	}
 	gap.Rule = ruleFor(gap.Answer, ruleid.NamespaceMissing, ruleid.NamespaceOrder)
-	// A kind that nothing defines may have no namespace at all.
-	gap.Elsewhere = gap.Elsewhere || s.scopeUnknown()
+	if s.scopeUnknown() {
+		gap.Doubts = gap.Doubts.With(finding.Inferred, "nothing defines its kind, which may have no namespace at all")
+	}
 	s.note(gap)
 }
 
 func (s *Step) scopeUnknown() bool { return s.Item.Custom && s.Definition == nil }
 
-// LacksNamespace reports whether an object names no namespace under Flux, which has no default one.
+// UnnamedNamespaceDoubts are those of a step that LacksNamespace.
+var UnnamedNamespaceDoubts = finding.Doubts{{Kind: finding.Inferred, Reason: "a patch from outside the input may give it one"}}
+
+// LacksNamespace reports whether an object names no namespace under an applier that has no default one.
 func (s *Step) LacksNamespace() bool {
-	found := s.Run.Bundle
-	return found.Applier == bundle.Flux && found.Sync != nil && found.NamespaceGuessed && len(found.Sync.Declaration.Unresolved) == 0 &&
-		s.Namespace != "" && s.Object.Namespace() == "" && !s.scopeUnknown()
+	return s.Run.applier.NeedsNamespace && s.Namespace != "" && s.Object.Namespace() == "" && !s.scopeUnknown()
 }
 
 // NamespaceContradicted reports whether kubectl is told one namespace and the object names another.

@@ -73,8 +73,8 @@ func (r *Run) newNamespaceView(sources namespaceSources, doubtful bool) *namespa
 			view.item, view.doubtful = item, view.doubtful || len(item.Object.Unresolved) > 0
 		}
 	}
-	view.isOpen = view.isOpen || view.item == nil && r.openMaker(cluster.Need{ID: cluster.NamespaceID(sources.name), Effect: cluster.RefusesObject}) != nil
-	view.unknown = view.item == nil && !r.Target.Known && !r.createsNamespace(sources.name)
+	view.isOpen = view.isOpen || view.item == nil && r.variableCreator(cluster.Need{ID: cluster.NamespaceID(sources.name), Effect: cluster.RefusesObject}) != nil
+	view.unknown = view.item == nil && !r.Target.Complete && !r.createsNamespace(sources.name)
 	view.security = admission.ParsePodSecurity(view.labels, r.Target.Version)
 	return view
 }

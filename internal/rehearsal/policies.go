@@ -12,6 +12,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
@@ -22,12 +23,12 @@ type boundPolicy struct {
 }
 
 func (r *Run) gatherPolicies() {
-	bindings := r.gates(cluster.KindPolicyBinding)
+	bindings := r.admissionConfigurations(cluster.KindPolicyBinding)
 	if len(bindings) == 0 {
 		return
 	}
 	latest := map[cluster.ID]Source{}
-	for _, source := range slices.Concat(r.gates(cluster.KindPolicy), bindings) {
+	for _, source := range slices.Concat(r.admissionConfigurations(cluster.KindPolicy), bindings) {
 		latest[source.Item.ID] = source
 	}
 	for _, binding := range bindings {
@@ -36,14 +37,14 @@ func (r *Run) gatherPolicies() {
 		if !ok || latest[binding.Item.ID].Item != binding.Item {
 			continue
 		}
-		if parsed := admission.ParsePolicy(policy.Item.Object, binding.Item.Object, &r.rehearsal.Costs); parsed != nil {
+		if parsed := admission.ParsePolicy(policy.Item.Object, binding.Item.Object, &r.rehearsal.costs); parsed != nil {
 			r.policies.Add(parsed.Filter, &boundPolicy{parsed, policy, binding})
 		}
 	}
 }
 
-// standing reports whether a source is in force at a step, and whether it only just came to be.
-func (s Source) standing(at *Step) (inForce, isNew bool) {
+// isInForceAt reports whether a source is in force at a step, and whether it only just came to be.
+func (s Source) isInForceAt(at *Step) (inForce, isNew bool) {
 	if s.Timing != Own {
 		return true, false
 	}
@@ -64,7 +65,7 @@ func (s *Step) allPolicyDenials(ctx context.Context) []Denial {
 	for _, request := range s.Run.podRequests(s.Item, s) {
 		for _, denial := range s.policyDenials(ctx, request) {
 			denial.Of = OfPods
-			s.doubtIdlePods(&denial)
+			s.doubtAbsentPods(&denial)
 			denials = append(denials, denial)
 		}
 	}
@@ -76,8 +77,8 @@ func (s *Step) policyDenials(ctx context.Context, request *admission.Request) []
 	recurs := request.Kind.Kind == cluster.KindPod && !s.Item.Is(cluster.KindPod)
 	var denials []Denial
 	for _, bound := range s.Run.policies.Candidates(request) {
-		policyThere, policyNew := bound.policy.standing(s)
-		bindingThere, bindingNew := bound.binding.standing(s)
+		policyThere, policyNew := bound.policy.isInForceAt(s)
+		bindingThere, bindingNew := bound.binding.isInForceAt(s)
 		match := bound.Takes(request)
 		if match == admission.No || !recurs && (!policyThere || !bindingThere) {
 			continue
@@ -87,13 +88,13 @@ func (s *Step) policyDenials(ctx context.Context, request *admission.Request) []
 		case denial.Reason == "":
 			continue
 		case match == admission.Maybe:
-			denial.doubt("the policy reads what only the live request can tell")
+			denial.doubt(finding.UnknownValue, "the policy reads what only the live request can tell")
 		case request.Open.Namespace || bound.policy.Item.Hides("spec") || bound.binding.Item.Hides("spec"):
-			denial.doubt("a variable stands in the policy, its binding or the namespace")
+			denial.doubt(finding.UnknownValue, "a variable stands in the policy, its binding or the namespace")
 		case !policyThere || !bindingThere:
-			denial.doubt("the policy is applied later, so the first pods may get through; their replacements will not")
+			denial.doubt(finding.Race, "the policy is applied later, so the first pods may get through; their replacements will not")
 		case policyNew || bindingNew:
-			denial.doubt("the policy is applied just before it, and takes about a second to come into force")
+			denial.doubt(finding.Race, "the policy is applied just before it, and takes about a second to come into force")
 		}
 		denials = append(denials, denial)
 	}
@@ -103,18 +104,15 @@ func (s *Step) policyDenials(ctx context.Context, request *admission.Request) []
 func (s *Step) evaluate(ctx context.Context, bound *boundPolicy, request *admission.Request) Denial {
 	policy := bound.policy.Item
 	denial := Denial{
-		Rule: ruleid.AdmissionPolicy, Item: policy, Field: policy.Object.Get("spec", "validations"),
+		Rule: ruleid.AdmissionPolicy, Advises: !bound.Denies, Item: policy, Field: policy.Object.Get("spec", "validations"),
 		By: fmt.Sprintf("ValidatingAdmissionPolicy %s, under binding %s,", policy.Name, bound.binding.Item.Name),
-	}
-	if bound.Denies {
-		denial.Force = Refuses
 	}
 	parameters := []runtime.Object{nil}
 	if wanted := bound.Parameters; wanted != nil {
 		if parameters = s.parameters(wanted, request.Namespace); len(parameters) == 0 && wanted.Required {
-			denial.Force, denial.Reason = Refuses, "the binding finds no "+wanted.Kind.Kind+" for its parameters, and denies without one"
-			if !s.Run.Target.Known {
-				denial.doubt("the cluster may hold one")
+			denial.Advises, denial.Reason = false, "the binding finds no "+wanted.Kind.Kind+" for its parameters, and denies without one"
+			if !s.Run.Target.Complete {
+				denial.doubt(finding.UnknownCluster, "the cluster may hold one")
 			}
 		}
 	}
@@ -136,7 +134,7 @@ func (s *Step) parameters(wanted *admission.Parameters, namespace string) []runt
 	for _, namespace := range namespaces {
 		for _, source := range s.Run.inForce(cluster.NewID(wanted.Kind, namespace, "")) {
 			item := source.Item
-			if there, _ := source.standing(s); !there && source.Step.Existing == nil {
+			if there, _ := source.isInForceAt(s); !there && source.Step.Existing == nil {
 				continue
 			}
 			if wanted.Name == item.Name || wanted.Name == "" && wanted.Selector.Matches(labels.Set(item.Object.Labels())) {

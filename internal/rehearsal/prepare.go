@@ -7,191 +7,109 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/slipway-lint/slipway/internal/apiserver"
-	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/cache"
+	"github.com/slipway-lint/slipway/internal/applier"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
 )
 
-// site is a target, made ready for the runs that share it.
-type site struct {
-	server   *apiserver.Server
-	existing *cluster.Index
-	// inhabited are the namespaces in which the cluster holds something, and which must then exist.
-	inhabited map[string]bool
-	// kinds are those of which the cluster holds an object, and which it must then serve.
-	kinds map[schema.GroupVersionKind]bool
-	// supplied are the CRDs that the user gave for their schemas alone.
-	supplied map[schema.GroupKind]*manifest.Object
-	// implied is what a cluster must have for Flux or Argo CD to apply anything.
-	implied cluster.Assumed
-	// creators are the workloads that may create something, by the namespace where they may.
-	creators map[string][]creator
+// prepare makes the runs, has their appliers plan, and indexes what they apply.
+func (h *shared) prepare(ctx context.Context, request Request) {
+	h.addRuns(request)
+	definitions := h.definitions()
+	parallel.Each(ctx, h.runs, func(run *Run) {
+		var before []*cluster.Item
+		if request.Before != nil {
+			before = request.Before(run.Bundle)
+		}
+		run.plan(ctx, definitions, before)
+	})
+	if ctx.Err() != nil {
+		h.runs = nil
+		return
+	}
+	h.indexRuns()
+	for _, run := range h.runs {
+		run.look(h.deletedFor(run))
+	}
 }
 
-func newSite(target *Target, implied cluster.Assumed, verdicts *cache.Cache) *site {
-	made := &site{
-		server: apiserver.New(target.Version, target.Schemas).WithCache(verdicts), implied: implied,
-		inhabited: map[string]bool{}, kinds: map[schema.GroupVersionKind]bool{},
-		supplied: definitionsByKind(target.Schemas.Definitions()),
-	}
-	held := definitionsByKind(target.Existing)
-	items := make([]*cluster.Item, len(target.Existing))
-	for i, object := range target.Existing {
-		items[i] = cluster.NewItem(object, "default", target.Version, held[object.GVK().GroupKind()])
-		made.inhabited[items[i].Namespace], made.kinds[object.GVK()] = true, true
-	}
-	made.existing = cluster.NewIndex(items)
-	return made
-}
-
-func definitionsByKind(objects []*manifest.Object) map[schema.GroupKind]*manifest.Object {
-	definitions := map[schema.GroupKind]*manifest.Object{}
-	for _, object := range objects {
-		if cluster.IsDefinition(object) {
-			definitions[cluster.DefinedKind(object)] = object
+func (h *shared) addRuns(request Request) {
+	var namespaces, groups []string
+	for _, b := range request.Bundles {
+		if needed, served := applier.Prerequisites(b); len(needed) > 0 && !slices.Contains(namespaces, needed[0]) {
+			namespaces, groups = append(namespaces, needed...), append(groups, served...)
 		}
 	}
-	return definitions
-}
-
-// prepare makes the runs and their steps, and indexes them.
-func (h *Rehearsal) prepare(ctx context.Context, request Request, verdicts *cache.Cache) {
-	sites, implied := map[*Target]*site{}, impliedBy(request.Bundles)
-	h.unrendered, h.namespaceMakers = map[string][]*Run{}, map[string][]*Run{}
-	for _, found := range request.Bundles {
-		target := request.TargetOf(found)
-		if sites[target] == nil {
-			sites[target] = newSite(target, implied, verdicts)
+	states := map[*Target]*cluster.State{}
+	h.unrendered, h.namespaceCreators = map[string][]*Run{}, map[string][]*Run{}
+	for _, b := range request.Bundles {
+		target := request.TargetOf(b)
+		if states[target] == nil {
+			contents := target.Contents
+			contents.Assumed = contents.Assumed.With(namespaces, groups)
+			states[target] = cluster.NewState(contents)
 		}
-		run := &Run{Bundle: found, Target: target, rehearsal: h, site: sites[target], applier: applierOf(found.Applier)}
-		h.all = append(h.all, run)
-		if found.CreatesNamespace {
-			h.namespaceMakers[found.Namespace] = append(h.namespaceMakers[found.Namespace], run)
+		run := &Run{Bundle: b, Target: target, rehearsal: h, state: states[target], applier: applier.For(b, states[target])}
+		h.runs = append(h.runs, run)
+		if b.CreatesNamespace {
+			h.namespaceCreators[b.Namespace] = append(h.namespaceCreators[b.Namespace], run)
 		}
 		h.noteUnrendered(run)
 	}
-	h.all = inOrder(h.all)
-	definitions := h.definitions()
-	parallel.Each(ctx, h.all, func(run *Run) { run.makeSteps(ctx, definitions) })
-	if ctx.Err() != nil {
-		h.all = nil
-		return
-	}
+	h.runs = inOrder(h.runs)
+}
+
+func (h *shared) indexRuns() {
 	var items []*cluster.Item
 	h.steps = map[*cluster.Item]*Step{}
-	for _, run := range h.all {
+	for i, run := range h.runs {
 		for _, step := range run.Steps {
-			h.steps[step.Item] = step
+			h.steps[step.Item], step.Item.Owner = step, i
 		}
-		items = append(items, run.index.Items...)
-		if slices.ContainsFunc(run.index.Items, isGate) {
-			h.gated = append(h.gated, run)
+		items = append(items, run.index.Items()...)
+		if slices.ContainsFunc(run.index.Items(), configuresAdmission) {
+			h.admitting = append(h.admitting, run)
+		}
+		if len(run.Deletions) > 0 {
+			h.deleting = append(h.deleting, run)
 		}
 	}
-	if len(h.all) == 1 {
-		h.index = h.all[0].index
+	if len(h.runs) == 1 {
+		h.index = h.runs[0].index
 	} else {
 		h.index = cluster.NewIndex(items)
 	}
 }
 
-// impliedBy returns the API groups and namespaces of the controllers that apply the bundles.
-func impliedBy(bundles []*bundle.Bundle) cluster.Assumed {
-	var implied cluster.Assumed
-	uses := func(applier bundle.Applier) bool {
-		return slices.ContainsFunc(bundles, func(found *bundle.Bundle) bool {
-			return found.Applier == applier || found.Sync != nil && controllerOf(found.Sync) == applier
-		})
-	}
-	if uses(bundle.Flux) {
-		implied.APIGroups = append(implied.APIGroups, "*.toolkit.fluxcd.io", "source.extensions.fluxcd.io")
-		implied.Namespaces = append(implied.Namespaces, "flux-system")
-	}
-	if uses(bundle.ArgoCD) {
-		implied.APIGroups = append(implied.APIGroups, argoGroup)
-		implied.Namespaces = append(implied.Namespaces, "argocd")
-	}
-	return implied
-}
-
-func controllerOf(sync *bundle.Sync) bundle.Applier {
-	if sync.Declaration.GVK().Group == argoGroup {
-		return bundle.ArgoCD
-	}
-	return bundle.Flux
-}
-
-// ownedDefinition is a CRD of some bundle.
-type ownedDefinition struct {
-	item *cluster.Item
-	run  *Run
-}
-
-// definitionCatalog finds the CRDs of every bundle before the other objects are placed, since a
-// custom resource's scope depends on them.
-type definitionCatalog struct {
-	byKind   map[schema.GroupKind][]ownedDefinition
-	byObject map[*Run]map[*manifest.Object]*cluster.Item
-}
-
-func (h *Rehearsal) definitions() definitionCatalog {
-	catalog := definitionCatalog{map[schema.GroupKind][]ownedDefinition{}, map[*Run]map[*manifest.Object]*cluster.Item{}}
-	for _, run := range h.all {
-		catalog.byObject[run] = map[*manifest.Object]*cluster.Item{}
-		for _, object := range run.Bundle.Objects {
-			if cluster.IsDefinition(object) {
-				item, kind := cluster.NewItem(object, "", run.Target.Version, nil), cluster.DefinedKind(object)
-				catalog.byKind[kind], catalog.byObject[run][object] = append(catalog.byKind[kind], ownedDefinition{item, run}), item
+// deletedFor returns what the appliers of a run's cluster delete from it.
+func (h *shared) deletedFor(run *Run) []cluster.ID {
+	var deleted []cluster.ID
+	for _, other := range h.deleting {
+		for _, op := range other.Deletions {
+			if run.sees(other) {
+				deleted = append(deleted, op.Item.ID)
 			}
 		}
 	}
-	return catalog
+	return deleted
 }
 
-// definitionFor returns the CRD that a kind is judged by in a run: of those that serve its
-// version, the nearest.
-func (c definitionCatalog) definitionFor(run *Run, gvk schema.GroupVersionKind) *cluster.Item {
-	const own, earlier, held, unserved = 1 << 20, 1 << 19, 1 << 18, 1 << 21
-	var best *cluster.Item
-	bestRank := 0
-	consider := func(item *cluster.Item, rank int) {
-		if !cluster.Serves(item.Object, gvk.Version) {
-			rank -= unserved
-		}
-		if best == nil || rank >= bestRank {
-			best, bestRank = item, rank
-		}
+// look gives the run its view of the cluster. A need lasts, so what is deleted at any time in
+// this change meets none.
+func (r *Run) look(deleted []cluster.ID) {
+	r.state, r.peers = r.state.Without(deleted...), r.index
+	r.indexes = []*cluster.Index{r.index, r.state.Held}
+	if h := r.rehearsal; h.index != r.index {
+		r.peers = h.index.Where(r.seesItem)
+		r.indexes = append(r.indexes, r.peers)
 	}
-	for _, supply := range run.site.existing.Supplies(cluster.KindID(gvk.GroupKind())) {
-		consider(supply.Item, held)
-	}
-	for _, candidate := range c.byKind[gvk.GroupKind()] {
-		switch {
-		case candidate.run == run:
-			consider(candidate.item, own)
-		case run.Follows(candidate.run):
-			consider(candidate.item, earlier)
-		default:
-			consider(candidate.item, sharedPrefix(run.Bundle.Path, candidate.run.Bundle.Path))
-		}
-	}
-	return best
 }
 
-func sharedPrefix(a, b string) int {
-	length := 0
-	for length < min(len(a), len(b)) && a[length] == b[length] {
-		length++
-	}
-	return length
-}
-
-func (r *Run) makeSteps(ctx context.Context, catalog definitionCatalog) {
+// plan places the bundle's objects in the cluster, and makes a step of each apply.
+func (r *Run) plan(ctx context.Context, catalog definitionCatalog, before []*cluster.Item) {
 	definitions := map[schema.GroupVersionKind]*cluster.Item{}
-	if len(catalog.byKind) > 0 || len(r.site.existing.Items) > 0 {
+	if len(catalog.byKind) > 0 || len(r.state.Held.Items()) > 0 {
 		for _, object := range r.Bundle.Objects {
 			gvk := object.GVK()
 			if _, ok := definitions[gvk]; !ok {
@@ -199,36 +117,34 @@ func (r *Run) makeSteps(ctx context.Context, catalog definitionCatalog) {
 			}
 		}
 	}
-	r.Steps = parallel.Map(ctx, r.Bundle.Objects, func(object *manifest.Object) *Step {
-		return r.newStep(object, definitions[object.GVK()], catalog.byObject[r][object])
+	supplied := cluster.DefinitionsByKind(r.Target.Schemas.Definitions())
+	definitionOf := func(object *manifest.Object) (*manifest.Object, *cluster.Item) {
+		gvk := object.GVK()
+		if item := definitions[gvk]; item != nil {
+			return item.Object, item
+		}
+		return supplied[gvk.GroupKind()], nil
+	}
+	items := parallel.Map(ctx, r.Bundle.Objects, func(object *manifest.Object) *cluster.Item {
+		if item := catalog.byObject[r][object]; item != nil {
+			return item
+		}
+		definition, _ := definitionOf(object)
+		return cluster.NewItem(object, cmp.Or(r.Bundle.Namespace, "default"), r.Target.Version, definition)
 	})
 	if ctx.Err() != nil {
 		return
 	}
-	r.applier.arrange(r)
-	items := make([]*cluster.Item, len(r.Steps))
-	for i, step := range r.Steps {
-		step.Index, items[i] = i, step.Item
+	for i, op := range r.applier.Plan(before, items) {
+		if op.Action == applier.Delete {
+			r.Deletions = append(r.Deletions, op)
+			continue
+		}
+		step := &Step{Op: op, Object: op.Item.Object, Namespace: op.Item.Namespace, Run: r, Index: i, Outcome: Applied}
+		if op.Item.Custom {
+			step.Definition, step.definition = definitionOf(step.Object)
+		}
+		r.Steps, items[i] = append(r.Steps, step), op.Item
 	}
-	r.applier.schedule(r.Steps)
 	r.index = cluster.NewIndex(items)
-}
-
-func (r *Run) newStep(object *manifest.Object, definition, item *cluster.Item) *Step {
-	step := &Step{Object: object, Run: r, Outcome: Applied, definition: definition, sending: sending{mode: r.applier.mode}}
-	step.Definition = r.site.supplied[object.GVK().GroupKind()]
-	if definition != nil {
-		step.Definition = definition.Object
-	}
-	if item == nil {
-		item = cluster.NewItem(object, cmp.Or(r.Bundle.Namespace, "default"), r.Target.Version, step.Definition)
-	}
-	if !item.Custom {
-		step.Definition, step.definition = nil, nil
-	}
-	step.Item, step.Namespace = item, item.Namespace
-	if object.Name() != "" {
-		step.Existing = r.site.existing.Last(item.ID)
-	}
-	return step
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/schemas"
 )
 
-// Link is one edge on the way from a hook to something that its backend needs.
+// Link is one edge on the way from a webhook to something that its backend needs.
 type Link struct {
 	From, Relation, To string
 	// Item and Field are where the edge is written.
@@ -22,7 +22,7 @@ type Link struct {
 
 // Prerequisite is a write that must succeed before a backend can answer.
 type Prerequisite struct {
-	// Chain leads from the hook to what is written.
+	// Chain leads from the webhook to what is written.
 	Chain []Link
 	// Item is the manifest that is written, or that a controller acts on.
 	Item *cluster.Item
@@ -49,18 +49,18 @@ func extend(chain []Link, relation, to string, item *cluster.Item, field manifes
 	return append(slices.Clip(chain), link)
 }
 
-func serviceChain(hook *Hook, service *cluster.Item) []Link {
-	return []Link{{hook.Name, "calls", service.String(), hook.Source.Item, hook.Reference.Get("name")}}
+func serviceChain(webhook *Webhook, service *cluster.Item) []Link {
+	return []Link{{webhook.Name, "calls", service.String(), webhook.Source.Item, webhook.Reference.Get("name")}}
 }
 
-func selectionChain(hook *Hook, service, workload *cluster.Item) []Link {
-	return extend(serviceChain(hook, service), "selects the pods of", workload.String(), service, service.Object.Get("spec", "selector"))
+func selectionChain(webhook *Webhook, service, workload *cluster.Item) []Link {
+	return extend(serviceChain(webhook, service), "selects the pods of", workload.String(), service, service.Object.Get("spec", "selector"))
 }
 
 // pendingStep returns the first step of this run or a later one that provides an object, unless
 // it is there before.
 func (r *Run) pendingStep(id cluster.ID) *Step {
-	if answer := r.find(0, id, nil); answer.State == Late && (answer.Source.Timing == Own || !answer.Elsewhere) {
+	if answer := r.find(0, id, nil); answer.Standing == Late && (answer.Source.Timing == Own || !answer.Elsewhere) {
 		return answer.Source.Step
 	}
 	return nil
@@ -72,8 +72,8 @@ func (r *Run) written(item *cluster.Item, chain []Link) *Prerequisite {
 	return &Prerequisite{Chain: chain, Item: item, Step: step, request: r.creation(item, step)}
 }
 
-func (r *Run) servicePrerequisites(hook *Hook, service *cluster.Item) []*Prerequisite {
-	chain := serviceChain(hook, service)
+func (r *Run) servicePrerequisites(webhook *Webhook, service *cluster.Item) []*Prerequisite {
+	chain := serviceChain(webhook, service)
 	own := r.written(service, chain)
 	slice := cluster.ID{Group: "discovery.k8s.io", Kind: "EndpointSlice", Namespace: service.Namespace}
 	prerequisites := []*Prerequisite{own, {

@@ -1,28 +1,23 @@
-// Package rehearsal rehearses each bundle's apply, step by step, against the model of the cluster.
+// Package rehearsal plays the operations of each bundle's applier against the state of its cluster.
 package rehearsal
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/cluster"
-	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
-	"github.com/slipway-lint/slipway/schemas"
 )
 
 // Target is the cluster that a bundle is applied to. Bundles with equal settings share one.
 type Target struct {
-	Version schemas.Version
-	// Known is true when Existing is all that the cluster holds, beside what Kubernetes creates.
-	Known    bool
-	Existing []*manifest.Object
-	Assumed  cluster.Assumed
-	Schemas  *apiserver.Schemas
+	cluster.Contents
+	Server  *apiserver.Server
+	Schemas *apiserver.Schemas
 	// AllowedRegistries are the only ones that the cluster can pull from, if any are given.
 	AllowedRegistries []string
 }
@@ -31,29 +26,36 @@ type Target struct {
 type Request struct {
 	Bundles  []*bundle.Bundle
 	TargetOf func(*bundle.Bundle) *Target
-	// Selected picks the bundles to report on; the others are only in sight. Nil picks all.
-	Selected func(*bundle.Bundle) bool
-	// CacheDir is where verdicts may be kept between runs, or empty for nowhere.
-	CacheDir string
+	// Before returns the objects that a bundle has applied earlier. Nil is for a first install.
+	Before func(*bundle.Bundle) []*cluster.Item
+	// Verdicts holds those of earlier rehearsals. It may be nil.
+	Verdicts *Verdicts
 }
 
 // Rehearsal is how every apply would go. Once made, it is safe for concurrent use.
 type Rehearsal struct {
-	// Runs are those of the selected bundles, each after the ones that it follows.
+	// Runs are those to report on, each after the ones that it follows.
 	Runs []*Run
 	// Costs are those of the CEL in policies and webhooks.
-	Costs admission.Meter
+	Costs *admission.Meter
+}
 
-	all   []*Run
-	steps map[*cluster.Item]*Step
-	// index holds the objects of every bundle.
+// shared is what the runs of one rehearsal share.
+type shared struct {
+	runs     []*Run
+	costs    admission.Meter
+	verdicts *Verdicts
+	steps    map[*cluster.Item]*Step
+	// index holds the objects of every bundle, whichever cluster it goes to.
 	index *cluster.Index
 	// unrendered are the runs that could not be rendered in whole, by their namespace.
 	unrendered map[string][]*Run
-	// namespaceMakers are the runs whose applier creates a namespace, by its name.
-	namespaceMakers map[string][]*Run
-	// gated are the runs that hold a webhook or a policy.
-	gated    []*Run
+	// namespaceCreators are the runs whose applier creates a namespace, by its name.
+	namespaceCreators map[string][]*Run
+	// admitting are the runs that hold a webhook or a policy.
+	admitting []*Run
+	// deleting are those whose applier deletes something.
+	deleting []*Run
 	webhooks map[*cluster.Item][]*admission.Webhook
 	// written holds them without what an apply keeps of an earlier configuration.
 	written map[*cluster.Item][]*admission.Webhook
@@ -61,36 +63,39 @@ type Rehearsal struct {
 	started map[*admission.Webhook]*Backend
 	// deadlocked are the webhooks whose backends an earlier run could not start.
 	deadlocked map[*admission.Webhook]bool
+	// writers are the workloads that may create something, by the namespace where they may.
+	writers parallel.Memo[*cluster.Index, map[string][]writer]
 	// lazy guards the answers that are worked out when they are first asked for.
 	lazy sync.Mutex
 }
 
 // Rehearse judges each object and plays each apply.
 func Rehearse(ctx context.Context, request Request) *Rehearsal {
-	rehearsal := &Rehearsal{
-		webhooks: map[*cluster.Item][]*admission.Webhook{}, started: map[*admission.Webhook]*Backend{},
+	s := &shared{
+		verdicts: request.Verdicts, webhooks: map[*cluster.Item][]*admission.Webhook{}, started: map[*admission.Webhook]*Backend{},
 		deadlocked: map[*admission.Webhook]bool{}, written: map[*cluster.Item][]*admission.Webhook{},
 	}
-	verdicts := cache.Open(request.CacheDir)
-	defer verdicts.Trim()
-	rehearsal.prepare(ctx, request, verdicts)
+	s.prepare(ctx, request)
 	var steps []*Step
-	for _, run := range rehearsal.all {
-		if request.Selected == nil || request.Selected(run.Bundle) {
-			rehearsal.Runs, steps = append(rehearsal.Runs, run), append(steps, run.Steps...)
-		}
+	for _, run := range s.runs {
+		steps = append(steps, run.Steps...)
 	}
 	parallel.Each(ctx, steps, (*Step).judge)
 	var previous *Run
-	for _, run := range rehearsal.Runs {
+	for _, run := range s.runs {
 		if ctx.Err() != nil {
-			return &Rehearsal{}
+			return &Rehearsal{Costs: &s.costs}
 		}
 		run.play(ctx, previous)
 		previous = run
 	}
-	for _, run := range rehearsal.Runs {
+	for _, run := range s.runs {
 		run.settle()
 	}
-	return rehearsal
+	return &Rehearsal{Runs: s.runs, Costs: &s.costs}
+}
+
+// Only returns the same rehearsal, to report on some of its bundles.
+func (r *Rehearsal) Only(wanted func(*bundle.Bundle) bool) *Rehearsal {
+	return &Rehearsal{Runs: slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !wanted(run.Bundle) }), Costs: r.Costs}
 }

@@ -23,14 +23,14 @@ import (
 // request returns the write that the applier makes, or nil if it makes none.
 func (s *Step) request() *admission.Request {
 	previous := s.Existing
-	if earlier := s.Run.find(s.Index, s.Item.ID, func(source Source) bool { return source.Made == nil }); earlier.State == Met {
+	if earlier := s.Run.find(s.Index, s.Item.ID, func(source Source) bool { return source.Made == nil }); earlier.Standing == Met {
 		previous = earlier.Source.Item
 	}
 	request := s.Run.creation(s.Item, s)
-	if previous == nil || s.sending.recreates || s.Object.Name() == "" {
+	if previous == nil || s.Recreates || s.Object.Name() == "" {
 		return request
 	}
-	if s.sending.skipsExisting || s.sending.mode != apiserver.ServerSide && isUnchanged(s.Item, previous) {
+	if s.SkipsExisting || s.Mode != apiserver.ServerSide && isUnchanged(s.Item, previous) {
 		return nil
 	}
 	request.Update, request.OldLabels, request.OldObject = true, previous.Object.Labels(), s.Run.defaulted(previous, s)
@@ -85,9 +85,9 @@ func (r *Run) creation(item *cluster.Item, at *Step) *admission.Request {
 func (r *Run) defaulted(item *cluster.Item, at *Step) func() runtime.Object {
 	request := apiserver.Request{Object: item.Object, Namespace: item.Namespace, Mode: apiserver.Create}
 	if at != nil && at.Item.GroupKind() == item.GroupKind() {
-		request.Definition, request.Mode = at.Definition, at.sending.mode
+		request.Definition, request.Mode = at.Definition, at.Mode
 	}
-	return sync.OnceValue(func() runtime.Object { return r.site.server.Defaulted(request) })
+	return sync.OnceValue(func() runtime.Object { return r.Target.Server.Defaulted(request) })
 }
 
 // madeRequest returns the request by which a controller creates an object.

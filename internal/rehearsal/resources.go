@@ -12,6 +12,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/apiserver/plugins"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
@@ -105,28 +106,28 @@ func chargesOf(item, existing *cluster.Item) []charge {
 // denialBy returns the denial of a charge by a LimitRange or ResourceQuota, unless that comes too late to see it.
 func (s *Step) denialBy(source Source, created charge, reason string) []Denial {
 	denial := Denial{
-		Rule: ruleid.Quota, Force: Refuses, Of: created.of, Reason: reason,
+		Rule: ruleid.Quota, Of: created.of, Reason: reason,
 		By: source.Item.String(), Item: source.Item, Field: source.Item.Object.Get("spec"),
 	}
-	if there, _ := source.standing(s); !there {
+	if there, _ := source.isInForceAt(s); !there {
 		if created.of != OfPods {
 			return nil
 		}
-		denial.doubt("it is applied later, so the first pods may get through; their replacements will not")
+		denial.doubt(finding.Race, "it is applied later, so the first pods may get through; their replacements will not")
 	}
 	if len(source.Item.Object.Unresolved) > 0 {
-		denial.doubt("some of its values are not known offline")
+		denial.doubt(finding.UnknownValue, "some of its values are not known offline")
 	}
-	if s.Item.Pods != nil && s.Run.rehearsal.index.OpenLimits(s.Namespace) {
-		denial.doubt("the defaults of a LimitRange are not known offline")
+	if s.Item.Pods != nil && s.Run.peers.OpenLimits(s.Namespace) {
+		denial.doubt(finding.UnknownValue, "the defaults of a LimitRange are not known offline")
 	}
-	s.doubtIdlePods(&denial)
+	s.doubtAbsentPods(&denial)
 	return []Denial{denial}
 }
 
 // appliesTo reports whether a LimitRange or ResourceQuota ever sees what a step creates.
 func (s Source) appliesTo(step *Step, created charge) bool {
-	there, _ := s.standing(step)
+	there, _ := s.isInForceAt(step)
 	return there || created.of == OfPods
 }
 
@@ -166,8 +167,8 @@ func (s *Step) quotaDenials(created charge, view *namespaceView) []Denial {
 			}
 		}
 		for _, denial := range s.denialBy(source, created, reason) {
-			if errors.Is(err, plugins.ErrUnspecified) && !s.Run.Target.Known {
-				denial.doubt("the cluster may hold a LimitRange that gives defaults")
+			if errors.Is(err, plugins.ErrUnspecified) && !s.Run.Target.Complete {
+				denial.doubt(finding.UnknownCluster, "the cluster may hold a LimitRange that gives defaults")
 			}
 			denials = append(denials, denial)
 		}
@@ -199,7 +200,7 @@ func (r *Run) quotaOf(source Source) *plugins.Quota {
 		return quota
 	}
 	var used corev1.ResourceList
-	if held := r.site.existing.Last(source.Item.ID); held != nil {
+	if held := r.state.Held.Last(source.Item.ID); held != nil {
 		used = decodeInto[corev1.ResourceQuota](held.Object.Content).Status.Used
 	}
 	quota := plugins.NewQuota(decodeInto[corev1.ResourceQuota](source.Item.Object.Content).Spec, used)
@@ -221,7 +222,7 @@ func (r *Run) standingCharges(namespace string) []charge {
 	if r.Target.Version >= rootCertificatesSince {
 		charges = append(charges, one("configmaps"))
 	}
-	for _, workload := range r.site.existing.Workloads(namespace) {
+	for _, workload := range r.state.Held.Workloads(namespace) {
 		if !workload.Pods.Finite && !workload.Object.Get("metadata", "ownerReferences").Exists() {
 			charges = append(charges, chargesOf(workload, nil)...)
 		}

@@ -6,8 +6,10 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apiserver/plugins"
+	"github.com/slipway-lint/slipway/internal/applier"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
@@ -17,9 +19,11 @@ type Run struct {
 	Target *Target
 	// Steps are in the applier's order.
 	Steps []*Step
-	// Hooks are the backends that the server calls during this apply, or because of it.
-	Hooks  []*Hook
-	Cycles []*Cycle
+	// Deletions come after the steps.
+	Deletions []*applier.Op
+	// Webhooks are the backends that the server calls during this apply, or because of it.
+	Webhooks []*Webhook
+	Cycles   []*Cycle
 	// Stop is the step at which the applier gives up, if it surely does. It may be an earlier run's.
 	Stop *Step
 	// Parent is the run that applies this one's declaration.
@@ -27,38 +31,52 @@ type Run struct {
 	// DependsOn has a run, or nil, for each entry of the declaration's dependsOn.
 	DependsOn []*Run
 
-	rehearsal *Rehearsal
-	site      *site
-	applier   *applier
-	index     *cluster.Index
+	rehearsal *shared
+	state     *cluster.State
+	applier   *applier.Applier
+	// index holds the run's own objects, and peers those of every bundle that goes to its cluster.
+	index, peers *cluster.Index
+	indexes      []*cluster.Index
 	// ancestors are the runs that Flux or Argo CD finishes first.
 	ancestors  map[*Run]bool
 	rights     *cluster.Rights
-	webhooks   admission.Index[*Hook]
-	registered map[*Step][]*Hook
-	callees    map[*cluster.Item]*Hook
+	admitters  admission.Index[*Webhook]
+	registered map[*Step][]*Webhook
+	callees    map[*cluster.Item]*Webhook
 	policies   admission.Index[*boundPolicy]
 	namespaces map[namespaceSources]*namespaceView
 	holders    map[exclusive]*cluster.Item
 	quotas     map[*cluster.Item]*plugins.Quota
 }
 
-// Follows reports whether other is applied before r.
+// Follows reports whether other is applied before r, to the same cluster.
 func (r *Run) Follows(other *Run) bool {
-	return other.Bundle.Stage < r.Bundle.Stage || other != r && r.ancestors[other]
+	return (other.Bundle.Stage < r.Bundle.Stage || other != r && r.ancestors[other]) && r.sees(other)
 }
+
+// sees reports whether what another run applies is there for this one, sooner or later.
+func (r *Run) sees(other *Run) bool { return r.Bundle.SharesClusterWith(other.Bundle) }
+
+func (r *Run) seesItem(item *cluster.Item) bool { return r.sees(r.rehearsal.runs[item.Owner]) }
+
+// Lookup says whether the run's cluster holds an object before anything is applied to it.
+func (r *Run) Lookup(id cluster.ID) cluster.Lookup {
+	found := r.state.Lookup(id)
+	if found.Presence == cluster.Absent && r.Bundle.IsSample {
+		found.Presence = cluster.Unknown
+		found.Doubts = found.Doubts.With(finding.PreparedCluster, "an example is applied to a cluster that was made ready for it")
+	}
+	return found
+}
+
+// ClusterDoubts are those of any conclusion from what the cluster is not shown to hold.
+func (r *Run) ClusterDoubts() finding.Doubts { return r.state.Doubts() }
 
 // GoesOn reports whether the applier sends the rest after a refusal, and may simply be run again.
-func (r *Run) GoesOn() bool { return r.applier.stop == never && !r.applier.createsOnly }
+func (r *Run) GoesOn() bool { return r.applier.GoesOn() }
 
-// Indexes returns all that is in sight: the bundle, the cluster, and then every bundle.
-func (r *Run) Indexes() []*cluster.Index {
-	indexes := []*cluster.Index{r.index, r.site.existing}
-	if r.rehearsal.index != r.index {
-		indexes = append(indexes, r.rehearsal.index)
-	}
-	return indexes
-}
+// Indexes returns all that the run can draw on: the bundle, the cluster, and then every bundle of that cluster.
+func (r *Run) Indexes() []*cluster.Index { return r.indexes }
 
 // Grants returns all that is bound to a ServiceAccount, by any binding in sight.
 func (r *Run) Grants(account cluster.ID) []cluster.Grant {
@@ -102,7 +120,7 @@ func (r *Run) StepOf(item *cluster.Item) *Step { return r.rehearsal.steps[item] 
 
 // play takes every step as if the applier never stopped, so that one run finds every obstacle.
 func (r *Run) play(ctx context.Context, previous *Run) {
-	r.gatherHooks()
+	r.gatherWebhooks()
 	r.gatherPolicies()
 	r.inheritUsage(previous)
 	r.inheritHolders(previous)
@@ -115,16 +133,16 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 		step.checkKind()
 		step.checkNamespace()
 		step.checkNeeds(ctx)
-		if step.Idle {
-			step.Outcome, step.Rule = NotSent, ruleid.ID{}
+		if step.Skipped {
+			step.withhold(ruleid.ID{})
 			continue
 		}
 		step.checkOwnership()
 		step.checkExclusives()
-		step.callHooks(ctx)
+		step.callWebhooks(ctx)
 		step.admit(ctx)
 		if !step.Object.Unreached.IsZero() {
-			step.Outcome, step.Rule = NotSent, step.Object.Unreached
+			step.withhold(step.Object.Unreached)
 		}
 	}
 }

@@ -1,7 +1,7 @@
 package rehearsal
 
 import (
-	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/applier"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
@@ -16,40 +16,40 @@ type halt struct {
 func (r *Run) settle() {
 	var sure, possible *halt
 	for _, found := range r.halts() {
-		if found.certain && sure == nil {
+		if isCertain(found.doubts) && sure == nil {
 			sure, r.Stop = found, found.at
-		} else if !found.certain && possible == nil {
+		} else if !isCertain(found.doubts) && possible == nil {
 			possible = found
 		}
 	}
 	for _, step := range r.Steps {
 		switch {
-		case step.Idle:
+		case step.Skipped:
 		case sure != nil && sure.stops(step):
-			step.Outcome, step.Rule = NotSent, sure.rule
+			step.withhold(sure.rule)
 		case possible != nil && possible.stops(step):
-			step.hinder(possible.rule, false)
+			step.hinder(possible.rule, possible.doubts)
 		}
 	}
 }
 
 // halts returns the failures that stop the applier, in the order that it meets them.
 func (r *Run) halts() []*halt {
-	if r.applier.stop == never {
+	if r.applier.Stop == applier.Never {
 		return nil
 	}
 	var early, rest []*halt
 	if cause := r.inheritedStop(); cause != nil {
-		early = append(early, &halt{setback{cause.failure().rule, true}, cause, func(*Step) bool { return true }})
+		early = append(early, &halt{setback{rule: cause.failure().rule}, cause, func(*Step) bool { return true }})
 	}
 	for _, step := range r.Steps {
 		failure := step.failure()
 		switch {
 		case failure.rule.IsZero():
-		case step.failsEarly && r.applier.checksFirst && !step.sending.unchecked:
-			early = append(early, &halt{failure, step, func(s *Step) bool { return !s.failsEarly && !s.sending.skipsExisting }})
+		case step.failsEarly && r.applier.ChecksFirst && !step.Unchecked:
+			early = append(early, &halt{failure, step, func(s *Step) bool { return !s.failsEarly && !s.SkipsExisting }})
 		default:
-			rest = append(rest, &halt{failure, step, func(s *Step) bool { return r.applier.stops(step, s) }})
+			rest = append(rest, &halt{failure, step, func(s *Step) bool { return stops(r.applier.Stop, step, s) }})
 		}
 	}
 	return append(early, rest...)
@@ -61,16 +61,16 @@ func (s *Step) Failure() ruleid.ID { return s.failure().rule }
 func (s *Step) failure() setback {
 	failure := s.stall
 	if s.Outcome != Applied && !s.Rule.IsZero() {
-		failure.raise(s.Rule, s.Outcome != AtRisk)
+		failure.raise(s.Rule, s.Doubts)
 	}
 	return failure
 }
 
-func (a *applier) stops(failed, other *Step) bool {
+func stops(policy applier.StopPolicy, failed, other *Step) bool {
 	switch {
-	case a.stop == atOnce:
+	case policy == applier.AtOnce:
 		return other.Index > failed.Index
-	case a.stop == beforePhase && other.Phase == failed.Phase:
+	case policy == applier.BeforePhase && other.Phase == failed.Phase:
 		return failed.Outcome != Applied && other != failed && other.Outcome != Refused
 	default:
 		return other.Phase.Number > failed.Phase.Number
@@ -84,8 +84,8 @@ func (r *Run) inheritedStop() *Step {
 			return dependency.Stop
 		}
 	}
-	if r.Bundle.Applier == bundle.FailFast && r.Bundle.Stage > 0 {
-		for _, other := range r.rehearsal.Runs {
+	if r.applier.StopsLaterPaths && r.Bundle.Stage > 0 {
+		for _, other := range r.rehearsal.runs {
 			if other.Stop != nil && r.Follows(other) {
 				return other.Stop
 			}

@@ -47,7 +47,7 @@ func (r *Run) sourceOf(supply cluster.Supply) Source {
 func (r *Run) sources(id cluster.ID) iter.Seq[Source] {
 	return func(yield func(Source) bool) {
 		for _, index := range r.Indexes() {
-			for _, supply := range index.Supplies(id) {
+			for supply := range index.Supplies(id) {
 				if source := r.sourceOf(supply); (source.Timing != Own || index == r.index) && !yield(source) {
 					return
 				}
@@ -56,34 +56,34 @@ func (r *Run) sources(id cluster.ID) iter.Seq[Source] {
 	}
 }
 
-// State is how a need stands at some step.
-type State int
+// Standing is how a need stands at some step.
+type Standing int
 
-// The states, from the best to the worst.
+// The standings, from the best to the worst.
 const (
-	Met State = iota
-	// Hinged means that what provides it comes first, but fails or may fail.
-	Hinged
+	Met Standing = iota
+	// Blocked means that what provides it comes first, but fails or may fail.
+	Blocked
 	// Racing means that what provides it comes first, and may not have taken effect.
 	Racing
 	// Late means that what provides it comes after.
 	Late
-	// InSight means that a bundle in no known order provides it.
-	InSight
+	// InOtherBundle means that a bundle in no known order provides it.
+	InOtherBundle
 	Missing
 )
 
 // Answer is how a need stands, and the source that decides it.
 type Answer struct {
-	State  State
-	Source Source
-	// Elsewhere is true when something else may meet the need, such as a bundle in no known order.
+	Standing Standing
+	Source   Source
+	// Elsewhere is true when a bundle in no known order may meet the need.
 	Elsewhere bool
 }
 
 // find says how a need stands just before the step at index at. accept may narrow the sources.
 func (r *Run) find(at int, id cluster.ID, accept func(Source) bool) Answer {
-	best := Answer{State: Missing}
+	best := Answer{Standing: Missing}
 	if accept == nil && r.presumes(id) {
 		return Answer{}
 	}
@@ -92,39 +92,36 @@ func (r *Run) find(at int, id cluster.ID, accept func(Source) bool) Answer {
 		if accept != nil && !accept(source) {
 			continue
 		}
-		state := source.stateAt(at)
-		if state == Met {
+		standing := source.standingAt(at)
+		if standing == Met {
 			return Answer{Source: source}
 		}
-		elsewhere = elsewhere || state == InSight
-		if state < best.State || state == InSight && best.State == Late && best.Source.Timing == After {
-			best = Answer{State: state, Source: source}
+		elsewhere = elsewhere || standing == InOtherBundle
+		if standing < best.Standing || standing == InOtherBundle && best.Standing == Late && best.Source.Timing == After {
+			best = Answer{Standing: standing, Source: source}
 		}
 	}
 	best.Elsewhere = elsewhere
 	return best
 }
 
-func (s Source) stateAt(at int) State {
+func (s Source) standingAt(at int) Standing {
 	switch {
 	case s.Timing == Held:
 		return Met
 	case s.Timing == Unordered:
-		return InSight
+		return InOtherBundle
 	case s.Timing == After || s.Timing == Own && s.Step.Index >= at:
 		return Late
 	case s.Step.Outcome != Applied:
-		return Hinged
+		return Blocked
 	}
 	return Met
 }
 
-// presumes reports whether an object is there although nothing in sight shows it.
+// presumes reports whether an object is there although no manifest shows it.
 func (r *Run) presumes(id cluster.ID) bool {
-	if id.Kind == cluster.KindNamespace && r.createsNamespace(id.Name) {
-		return true
-	}
-	return cluster.IsBuiltIn(id) || cluster.IsReserved(id) || r.Target.Assumed.Holds(id) || r.site.implied.Holds(id)
+	return id.Kind == cluster.KindNamespace && r.createsNamespace(id.Name) || r.state.Presumes(id)
 }
 
 // mayBeNamed reports whether an object in sight has a name or a namespace that is filled in only
@@ -140,7 +137,7 @@ func (r *Run) mayBeNamed(id cluster.ID) bool {
 
 // createsNamespace reports whether the applier of this run, or of one in sight, creates a namespace.
 func (r *Run) createsNamespace(name string) bool {
-	return slices.ContainsFunc(r.rehearsal.namespaceMakers[name], func(other *Run) bool { return !other.Follows(r) })
+	return slices.ContainsFunc(r.rehearsal.namespaceCreators[name], func(other *Run) bool { return r.sees(other) && !other.Follows(r) })
 }
 
 // inForce returns the items of a kind that are the run's own or are there before it. Of those
@@ -150,7 +147,7 @@ func (r *Run) inForce(kind cluster.ID) []Source {
 	for _, index := range r.Indexes() {
 		for _, item := range index.OfKind(kind.GroupKind(), kind.Namespace) {
 			source := r.sourceOf(cluster.Supply{Item: item})
-			if source.Timing > Before || source.Step != nil && (source.Step.Idle || source.Step.Outcome == Refused) {
+			if source.Timing > Before || source.Step != nil && (source.Step.Skipped || source.Step.Outcome == Refused) {
 				continue
 			}
 			same := slices.IndexFunc(found, func(other Source) bool { return other.Item.ID == item.ID })

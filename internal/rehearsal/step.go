@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
+	"github.com/slipway-lint/slipway/internal/applier"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -22,30 +23,24 @@ const (
 	NotSent Outcome = "not-sent"
 )
 
-// Step is one object's turn in an apply.
+// Step is one object's turn in an apply, and all that happens at it.
 type Step struct {
+	*applier.Op
+	Run    *Run
+	Index  int
 	Object *manifest.Object
 	// Namespace is the one that it is sent to, and empty for a cluster-scoped kind.
 	Namespace string
-	// Definition is the CRD in sight that defines its kind, if any.
+	// Definition is the CRD that its kind is judged by, if there is one.
 	Definition *manifest.Object
 	Verdict    *apiserver.Verdict
-	Outcome    Outcome
-	// Rule names the cause of an outcome other than Applied.
-	Rule ruleid.ID
 
-	Item  *cluster.Item
-	Run   *Run
-	Index int
-	Phase Phase
-	// Idle is true for an object that this apply does not send, such as a test hook.
-	Idle bool
-	// Awaited is true when the applier goes no further than this phase until the object's pods run.
-	Awaited bool
-	// Existing is what the cluster holds under the object's name.
-	Existing *cluster.Item
+	Outcome Outcome
+	// Rule names the cause of an outcome other than Applied, and Doubts say why it is only a risk.
+	Rule   ruleid.ID
+	Doubts finding.Doubts
+
 	Needs    []cluster.Need
-
 	Gaps     []Gap
 	Calls    []Call
 	Denials  []Denial
@@ -54,9 +49,6 @@ type Step struct {
 	definition *cluster.Item
 	// firstUser is the first step whose pods mount a claim.
 	firstUser *Step
-	sending   sending
-	// mappedAt and checkedAt are the steps before which its kind, and all else that it needs, must exist.
-	mappedAt, checkedAt int
 	// failsEarly is set when the applier notices the step's failure before it sends anything.
 	failsEarly bool
 	// defaulter names a webhook that may fill in what a refused custom resource lacks.
@@ -65,33 +57,33 @@ type Step struct {
 	stall setback
 }
 
-// Phase is a group of steps that the applier finishes before it starts the next.
-type Phase struct {
-	Number int
-	// Name is empty for an applier that has only one.
-	Name string
+// isCertain gives plan the answer that lint gives: a step is refused where its finding is an error.
+func isCertain(doubts finding.Doubts) bool {
+	return finding.Grade(finding.Refused, doubts) == finding.Error
 }
 
 type setback struct {
-	rule    ruleid.ID
-	certain bool
+	rule   ruleid.ID
+	doubts finding.Doubts
 }
 
-func (s *setback) raise(rule ruleid.ID, certain bool) {
-	if s.rule.IsZero() || certain && !s.certain {
-		*s = setback{rule, certain}
+func (s *setback) raise(rule ruleid.ID, doubts finding.Doubts) {
+	if s.rule.IsZero() || isCertain(doubts) && !isCertain(s.doubts) {
+		*s = setback{rule, doubts}
 	}
 }
 
 // hinder keeps the first of the most certain causes.
-func (s *Step) hinder(rule ruleid.ID, certain bool) {
+func (s *Step) hinder(rule ruleid.ID, doubts finding.Doubts) {
 	switch {
-	case certain && s.Outcome != Refused:
-		s.Outcome, s.Rule = Refused, rule
+	case isCertain(doubts) && s.Outcome != Refused:
+		s.Outcome, s.Rule, s.Doubts = Refused, rule, nil
 	case s.Outcome == Applied:
-		s.Outcome, s.Rule = AtRisk, rule
+		s.Outcome, s.Rule, s.Doubts = AtRisk, rule, doubts
 	}
 }
+
+func (s *Step) withhold(rule ruleid.ID) { s.Outcome, s.Rule, s.Doubts = NotSent, rule, nil }
 
 // Precedes reports whether s is sent before other.
 func (s *Step) Precedes(other *Step) bool {
@@ -104,10 +96,10 @@ func (s *Step) Precedes(other *Step) bool {
 func (s *Step) serverRequest() apiserver.Request {
 	request := apiserver.Request{
 		Object: s.Object, Namespace: s.Namespace, Definition: s.Definition,
-		Mode: s.sending.mode, Lenient: s.Run.applier.lenient, Retyped: s.Run.applier.retypes, GeneratesNames: s.Run.applier.generatesNames,
+		Mode: s.Mode, Lenient: s.Run.applier.Lenient, Retyped: s.Run.applier.Retypes, GeneratesNames: s.Run.applier.GeneratesNames,
 		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.SwitchesOn, Defaulter: s.defaulter,
 	}
-	request.IsNew = s.Run.Target.Known && s.Existing == nil
+	request.IsNew = s.Existing == nil && s.Run.Target.Complete
 	if s.updates() {
 		request.Existing = s.Existing.Object
 	}
@@ -116,37 +108,41 @@ func (s *Step) serverRequest() apiserver.Request {
 
 // updates reports whether the step changes an object that the cluster holds.
 func (s *Step) updates() bool {
-	return s.Existing != nil && !s.sending.recreates && !s.Run.applier.createsOnly && s.heldByOthers() == nil
+	return s.Existing != nil && !s.Recreates && !s.Run.applier.CreatesOnly && s.Foreign == nil
+}
+
+func (r *Run) ask(request apiserver.Request) *apiserver.Verdict {
+	return r.rehearsal.verdicts.judge(r.Target.Server, request)
 }
 
 func (s *Step) judge() {
 	s.Needs = cluster.Needs(s.Item)
-	if s.sending.skipsExisting && s.Existing != nil {
+	if s.SkipsExisting && s.Existing != nil {
 		s.Verdict = &apiserver.Verdict{Checked: true}
 		return
 	}
 	request := s.serverRequest()
-	s.Verdict = s.Run.site.server.Judge(request)
-	if s.Verdict.Refused && s.sending.forces && request.Existing != nil {
+	s.Verdict = s.Run.ask(request)
+	if s.Verdict.Refused && s.Forces && request.Existing != nil {
 		request.Existing = nil
-		s.Verdict = s.Run.site.server.Judge(request)
+		s.Verdict = s.Run.ask(request)
 	}
 	if s.Verdict.Refused && s.definition != nil && s.Run.sourceOf(cluster.Supply{Item: s.definition}).Timing == Unordered {
-		s.tryRivalDefinitions(request)
+		s.tryOtherDefinitions(request)
 	}
 }
 
-// tryRivalDefinitions accepts an object that any CRD of its kind accepts, where nothing says which
+// tryOtherDefinitions accepts an object that any CRD of its kind accepts, where nothing says which
 // is installed: a project often keeps its old releases beside the current one.
-func (s *Step) tryRivalDefinitions(request apiserver.Request) {
+func (s *Step) tryOtherDefinitions(request apiserver.Request) {
 	gvk := s.Object.GVK()
-	for rival := range s.Run.sources(cluster.KindID(gvk.GroupKind())) {
-		if rival.Timing != Unordered || rival.Item == s.definition || !cluster.Serves(rival.Item.Object, gvk.Version) {
+	for other := range s.Run.rehearsal.index.Supplies(cluster.KindID(gvk.GroupKind())) {
+		if s.Run.sourceOf(other).Timing != Unordered || other.Item == s.definition || !cluster.Serves(other.Item.Object, gvk.Version) {
 			continue
 		}
-		request.Definition = rival.Item.Object
-		if verdict := s.Run.site.server.Judge(request); !verdict.Refused {
-			s.Verdict, s.Definition, s.definition = verdict, rival.Item.Object, rival.Item
+		request.Definition = other.Item.Object
+		if verdict := s.Run.ask(request); !verdict.Refused {
+			s.Verdict, s.Definition, s.definition = verdict, other.Item.Object, other.Item
 			return
 		}
 	}
@@ -154,13 +150,13 @@ func (s *Step) tryRivalDefinitions(request apiserver.Request) {
 
 func (s *Step) checkVerdict(ctx context.Context) {
 	if rule := s.unservedRule(); !rule.IsZero() {
-		s.hinder(rule, true)
+		s.hinder(rule, nil)
 		s.failsEarly = true
 	}
 	if s.Verdict.Refused && s.Item.Custom {
 		if s.defaulter = s.findDefaulter(ctx); s.defaulter != "" {
 			s.judge()
-			s.hinder(ruleid.MissingField, false)
+			s.hinder(ruleid.MissingField, mayBeChangedBy(`webhook "`+s.defaulter+`"`))
 		}
 	}
 	if !s.Verdict.Refused {
@@ -168,12 +164,12 @@ func (s *Step) checkVerdict(ctx context.Context) {
 	}
 	rule := ruleid.InvalidValue
 	for _, found := range s.Verdict.Findings {
-		if found.Severity == finding.Error {
+		if found.Severity() == finding.Error {
 			rule = found.Rule
 			break
 		}
 	}
-	s.hinder(rule, true)
+	s.hinder(rule, nil)
 }
 
 // unservedRule returns the rule by which the target itself has no such kind, or nothing.
@@ -202,9 +198,9 @@ func (s *Step) IsProvided() bool {
 	switch schemas.For(r.Target.Version).Standing(gvk) {
 	case schemas.Off:
 		api := gvk.GroupVersion().String()
-		return r.site.kinds[gvk] || r.Target.Assumed.Serves(api) || r.Bundle.SwitchesOn != nil && r.Bundle.SwitchesOn(api)
+		return r.state.Serves(gvk, api) || r.Bundle.SwitchesOn != nil && r.Bundle.SwitchesOn(api)
 	case schemas.Unknown:
-		return r.find(0, cluster.APIID(gvk.GroupVersion()), nil).State != Missing
+		return r.find(0, cluster.APIID(gvk.GroupVersion()), nil).Standing != Missing
 	default:
 		return false
 	}

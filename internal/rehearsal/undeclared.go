@@ -7,6 +7,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
@@ -31,12 +32,12 @@ func (r *Run) UndeclaredDependencies(ctx context.Context) []Undeclared {
 	}
 	for _, step := range r.Steps {
 		for _, gap := range step.Gaps {
-			if gap.State == InSight {
+			if gap.Standing == InOtherBundle {
 				add(Undeclared{User: step, Provider: gap.Source.Step, What: gap.Source.Item.String(), Rule: gap.Rule})
 			}
 		}
 	}
-	for _, other := range r.rehearsal.gated {
+	for _, other := range r.rehearsal.admitting {
 		if other == r || other.Follows(r) || seen[other] || !r.sharesFluxWith(other) ||
 			r.Follows(other) && (other.Bundle.Sync.Waits || !slices.Contains(r.DependsOn, other)) {
 			continue
@@ -50,8 +51,7 @@ func (r *Run) UndeclaredDependencies(ctx context.Context) []Undeclared {
 
 // sharesFluxWith reports whether Flux applies both runs, to one cluster as far as can be told.
 func (r *Run) sharesFluxWith(other *Run) bool {
-	sync := other.Bundle.Sync
-	return sync != nil && controllerOf(sync) == bundle.Flux && r.root() == other.root()
+	return other.Bundle.Sync != nil && other.Bundle.Applier != bundle.ArgoCD && r.root() == other.root() && r.sees(other)
 }
 
 func (r *Run) root() *Run {
@@ -68,9 +68,9 @@ func (r *Run) firstGuardedBy(ctx context.Context, other *Run) (Undeclared, bool)
 		if !registration.Item.Is(cluster.KindMutatingWebhooks, cluster.KindValidatingWebhooks) {
 			continue
 		}
-		for _, webhook := range admission.ParseWebhooks(registration.Object, nil, &r.rehearsal.Costs) {
+		for _, webhook := range admission.ParseWebhooks(registration.Object, nil, &r.rehearsal.costs) {
 			for _, step := range r.Steps {
-				if webhook.FailsClosed && !step.Idle && webhook.Names(step.Item.Resource.GroupResource()) &&
+				if webhook.FailsClosed && !step.Skipped && webhook.Names(step.Item.Resource.GroupResource()) &&
 					webhook.Takes(ctx, r.creation(step.Item, step)) != admission.No {
 					return Undeclared{step, registration, `webhook "` + webhook.Name + `"`, ruleid.WebhookOrder, r.Follows(other)}, true
 				}
@@ -80,5 +80,7 @@ func (r *Run) firstGuardedBy(ctx context.Context, other *Run) (Undeclared, bool)
 	return Undeclared{}, false
 }
 
-// HasUnrenderedInSight reports whether any bundle has a part that could not be rendered.
-func (r *Run) HasUnrenderedInSight() bool { return r.rehearsal.unrendered[anyBundle] != nil }
+// UnrenderedDoubts are those of an absence while a part of the cluster's bundles is not rendered.
+func (r *Run) UnrenderedDoubts() finding.Doubts {
+	return r.unrenderedCreator(cluster.Need{ID: cluster.NamespaceID("")}).Doubts()
+}

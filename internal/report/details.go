@@ -33,6 +33,7 @@ func (r *Report) details(f *finding.Finding) []detail {
 		{"cycle", describeCycle(f.Cycle)},
 		{"see", describeRelated(f)},
 		{"bundles", splitLines(r.describeBundles(f))},
+		{"doubt", describeDoubts(f.Guesses())},
 		{"cure", splitLines(cures[f.Cure])},
 		{"help", splitLines(f.Remedy)},
 	}
@@ -68,6 +69,16 @@ func describeObject(f *finding.Finding) string {
 		text += ", " + f.Field.String()
 	}
 	return strings.TrimPrefix(text, ", ")
+}
+
+func describeDoubts(doubts finding.Doubts) []string {
+	lines := make([]string, len(doubts))
+	for i, doubt := range doubts {
+		if lines[i] = doubt.Reason; doubt.Kind.Settlement() != "" {
+			lines[i] += " (" + doubt.Kind.Settlement() + ")"
+		}
+	}
+	return lines
 }
 
 func describeCycle(cycle []finding.Link) []string {
@@ -144,6 +155,6 @@ func mostSevereFirst(findings []finding.Finding) []*finding.Finding {
 	for i := range findings {
 		sorted[i] = &findings[i]
 	}
-	slices.SortStableFunc(sorted, func(a, b *finding.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(sorted, func(a, b *finding.Finding) int { return b.Severity().Rank() - a.Severity().Rank() })
 	return sorted
 }

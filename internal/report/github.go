@@ -22,7 +22,7 @@ func writeGitHub(w *bufio.Writer, report *Report, _ Options) error {
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 	paths := newRepositoryPaths(report.RepositoryRoot)
 	for _, f := range mostSevereFirst(report.Findings) {
-		fmt.Fprintf(w, "::%s ", githubCommands[f.Severity])
+		fmt.Fprintf(w, "::%s ", githubCommands[f.Severity()])
 		if f.At.File != "" {
 			fmt.Fprintf(w, "file=%s,%s", property.Replace(escape.Terminal(paths.of(f.At.File))), githubRegion(f))
 		}

@@ -29,7 +29,7 @@ type gitlabIssue struct {
 func writeGitLab(w *bufio.Writer, report *Report, _ Options) error {
 	paths, seen := newRepositoryPaths(report.RepositoryRoot), map[string]int{}
 	err := writeJSONList(w, report.Findings, func(f *finding.Finding) gitlabIssue {
-		issue := gitlabIssue{Description: escape.Visible(f.Message), CheckName: f.Rule.Name, Severity: gitlabSeverities[f.Severity]}
+		issue := gitlabIssue{Description: escape.Visible(f.Message), CheckName: f.Rule.Name, Severity: gitlabSeverities[f.Severity()]}
 		issue.Location.Path, issue.Location.Lines.Begin = paths.of(f.At.File), max(f.At.Line, 1)
 		// GitLab compares branches by fingerprint, so it must be unique and outlast a change of line.
 		identity := fmt.Sprintf("%q %q %q %q", f.Rule.Name, issue.Location.Path, describeObject(f), f.Subject)

@@ -27,7 +27,7 @@ func hostileReport() *Report {
 	text := "apiVersion: v1\nkind: Pod\n##[error]" + strings.NewReplacer("\n", "", "\x00", "").Replace(hostileText)
 	return &Report{
 		Findings: []finding.Finding{{
-			Rule: ruleid.ID{Name: hostileText}, Severity: finding.Error, Message: hostileText, Remedy: hostileText, At: place,
+			Rule: ruleid.ID{Name: hostileText}, Effect: finding.Refused, Message: hostileText, Remedy: hostileText, At: place,
 			Object: newObject(hostileText, hostileText, hostileText), Field: manifest.NewPath(hostileText), Namespace: hostileText,
 			Bundles: []string{hostileText, hostileText}, Related: []finding.Related{{At: place, Message: hostileText}},
 			Cycle: []finding.Link{{From: hostileText, Relation: hostileText, To: hostileText, At: place}},

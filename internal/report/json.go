@@ -28,6 +28,13 @@ type jsonFinding struct {
 	Bundles  []string         `json:"bundles"`
 	Related  []jsonRelated    `json:"related"`
 	Cycle    []jsonLink       `json:"cycle,omitempty"`
+	Doubts   []jsonDoubt      `json:"doubts,omitempty"`
+}
+
+type jsonDoubt struct {
+	Kind   finding.DoubtKind `json:"kind"`
+	Reason string            `json:"reason"`
+	Settle string            `json:"settle,omitempty"`
 }
 
 type jsonObject struct {
@@ -83,7 +90,7 @@ func writeJSON(w *bufio.Writer, report *Report, _ Options) error {
 
 func newJSONFinding(f *finding.Finding) jsonFinding {
 	out := jsonFinding{
-		Rule: f.Rule.Name, Severity: f.Severity, Message: f.Message, Remedy: f.Remedy, Cure: f.Cure,
+		Rule: f.Rule.Name, Severity: f.Severity(), Message: f.Message, Remedy: f.Remedy, Cure: f.Cure,
 		File: f.At.File, Line: f.At.Line, Column: f.At.Column, Field: f.Field.String(),
 		Bundles: orEmpty(f.Bundles), Related: []jsonRelated{},
 	}
@@ -92,6 +99,9 @@ func newJSONFinding(f *finding.Finding) jsonFinding {
 	}
 	for _, related := range f.Related {
 		out.Related = append(out.Related, jsonRelated{related.At.File, related.At.Line, related.Message})
+	}
+	for _, doubt := range f.Guesses() {
+		out.Doubts = append(out.Doubts, jsonDoubt{doubt.Kind, doubt.Reason, doubt.Kind.Settlement()})
 	}
 	for _, link := range f.Cycle {
 		out.Cycle = append(out.Cycle, jsonLink{link.From, link.Relation, link.To, link.At.File, link.At.Line})

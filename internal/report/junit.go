@@ -83,8 +83,8 @@ func writeJUnit(w *bufio.Writer, report *Report, _ Options) error {
 
 func newJUnitCase(report *Report, f *finding.Finding, file string) junitCase {
 	test := junitCase{Name: escape.Terminal(f.Rule.Name + " at " + placeWithColumn(f.At)), Class: file, File: file, Line: f.At.Line}
-	outcome := &junitOutcome{Message: string(f.Severity) + ": " + escape.Terminal(f.Message), Text: joinEscaped(report.explanation(f))}
-	if f.Severity == finding.Error || f.Severity == finding.Warning && report.WarningsFail {
+	outcome := &junitOutcome{Message: string(f.Severity()) + ": " + escape.Terminal(f.Message), Text: joinEscaped(report.explanation(f))}
+	if f.Severity() == finding.Error || f.Severity() == finding.Warning && report.WarningsFail {
 		outcome.Type, test.Failure = escape.Terminal(f.Rule.Name), outcome
 	} else {
 		test.Skipped = outcome

@@ -25,11 +25,11 @@ func largeReport(n int) *Report {
 		place := source.Position{File: fmt.Sprintf("apps/%d.yaml", i/100), Line: (i%100 + 1) * strings.Count(object, "\n"), Column: 3}
 		files[place.File] = text
 		report.Findings = append(report.Findings, finding.Finding{
-			Rule: ruleid.UnknownField, Severity: finding.Warning, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
+			Rule: ruleid.UnknownField, Effect: finding.FailsLater, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
 			Cure: finding.CureEdit, At: place, Object: newObject("apps/v1", "Deployment", "web"), Field: manifest.NewPath("spec", "replica"),
 		})
 	}
-	report.Findings[n-1].Severity = finding.Error
+	report.Findings[n-1].Effect = finding.Refused
 	report.Sources = source.NewFiles(source.Config{Overlay: files})
 	return report
 }

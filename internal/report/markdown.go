@@ -41,7 +41,7 @@ func writeMarkdown(w *bufio.Writer, report *Report, _ Options) error {
 		fmt.Fprint(w, "\n**Cut to fit 1 MiB: all findings are shown, some without their details.**\n")
 	}
 	for i, item := range page.items {
-		if severity := page.findings[i].Severity; i == 0 || severity != page.findings[i-1].Severity {
+		if severity := page.findings[i].Severity(); i == 0 || severity != page.findings[i-1].Severity() {
 			fmt.Fprintf(w, "\n### %s\n\n", markdownHeadings[severity])
 		}
 		fmt.Fprint(w, item)

@@ -49,9 +49,9 @@ func sampleReport() *Report {
 	web := newObject("apps/v1", "Deployment", "web")
 	return &Report{
 		Findings: []finding.Finding{
-			{Rule: ruleid.RenderSkipped, Severity: finding.Note, Message: "a remote base is not fetched", At: source.Position{File: "dev"}},
+			{Rule: ruleid.RenderSkipped, Effect: finding.Unchecked, Message: "a remote base is not fetched", At: source.Position{File: "dev"}},
 			{
-				Rule: ruleid.WebhookCycle, Severity: finding.Warning, Message: "the webhook guards its own backend", At: at(4, 9, 0),
+				Rule: ruleid.WebhookCycle, Effect: finding.FailsLater, Message: "the webhook guards its own backend", At: at(4, 9, 0),
 				Remedy: "Exempt the namespace.\nkubectl delete validatingwebhookconfiguration guard", Object: web, Namespace: "shop",
 				Bundles: []string{"prod"}, Related: []finding.Related{{At: at(7, 1, 0), Message: "the Secret is made here"}},
 				Cycle: []finding.Link{
@@ -60,12 +60,12 @@ func sampleReport() *Report {
 				},
 			},
 			{
-				Rule: ruleid.UnknownField, Severity: finding.Error, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
+				Rule: ruleid.UnknownField, Effect: finding.Refused, Message: `unknown field "replica"`, Remedy: `Did you mean "replicas"?`,
 				Cure: finding.CureEdit, At: at(5, 15, 22), Object: web, Field: manifest.NewPath("spec", "replica"), Namespace: "shop",
 				Bundles: []string{"dev", "prod"}, Repair: repair(finding.RenameKey, at(5, 15, 0), at(5, 22, 0), "replicas"),
 			},
 			{
-				Rule: ruleid.WrongType, Severity: finding.Error, Message: "stringData[pin] must be a string", Cure: finding.CureEdit,
+				Rule: ruleid.WrongType, Effect: finding.Refused, Message: "stringData[pin] must be a string", Cure: finding.CureEdit,
 				At: at(10, 8, 14), Object: newObject("v1", "Secret", "db"), Field: manifest.NewPath("stringData").Key("pin"),
 				Repair: repair(finding.QuoteValue, at(10, 8, 0), at(10, 14, 0), `"271828"`),
 			},

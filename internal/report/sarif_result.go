@@ -25,7 +25,7 @@ var (
 // result leaves out partialFingerprints: GitHub's upload action works them out, and warns of any others.
 func (b *sarifBuilder) result(f *finding.Finding) sarifResult {
 	result := sarifResult{
-		RuleID: f.Rule.Name, RuleIndex: b.addRule(&analyzers.Rule{Name: f.Rule.Name, Severity: f.Severity}), Level: string(f.Severity),
+		RuleID: f.Rule.Name, RuleIndex: b.addRule(&analyzers.Rule{Name: f.Rule.Name, Severity: f.Severity()}), Level: string(f.Severity()),
 		Locations: []sarifLocation{{Physical: b.physical(f.At)}}, Fixes: b.fixes(f),
 	}
 	unlinked := *f

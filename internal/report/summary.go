@@ -40,7 +40,7 @@ func tally(findings []finding.Finding) string {
 func countBySeverity(findings []finding.Finding) map[finding.Severity]int {
 	counts := map[finding.Severity]int{}
 	for i := range findings {
-		counts[findings[i].Severity]++
+		counts[findings[i].Severity()]++
 	}
 	return counts
 }

@@ -40,7 +40,7 @@ func writeText(out *bufio.Writer, report *Report, options Options) error {
 		w.writeHeadline(f)
 		number := fmt.Sprintf("%4s", strconv.Itoa(f.At.Line))
 		if excerpt, ok := quoter.Excerpt(f); ok {
-			w.writeExcerpt(number, excerpt, severityStyles[f.Severity])
+			w.writeExcerpt(number, excerpt, severityStyles[f.Severity()])
 		}
 		w.writeDetails(strings.Repeat(" ", len(number)), report.details(f))
 		fmt.Fprintln(w)
@@ -58,7 +58,7 @@ func (w textWriter) writeHeadline(f *finding.Finding) {
 	if f.At.File != "" {
 		fmt.Fprint(w, w.paint(bold, escape.Terminal(placeWithColumn(f.At)+":")), " ")
 	}
-	fmt.Fprintln(w, w.paint(severityStyles[f.Severity], string(f.Severity)+":"),
+	fmt.Fprintln(w, w.paint(severityStyles[f.Severity()], string(f.Severity())+":"),
 		escape.Terminal(f.Message), w.paint(faint, "["+escape.Terminal(f.Rule.Name)+"]"))
 }
 

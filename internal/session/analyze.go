@@ -72,7 +72,9 @@ func (l *Linter) filter(ctx context.Context, tree *bundle.Tree, selected func(*b
 ) (kept, excepted []finding.Finding) {
 	excuses := exceptions.Gather(ctx, tree, l.Settings)
 	admit := func(b *bundle.Bundle, f finding.Finding) {
-		b.Temper(&f)
+		if b.IsSample {
+			f.Doubts = f.Doubts.With(finding.Sample, "it lies among examples and tests")
+		}
 		if !selected(b) || !l.applyLevel(b.Path, &f) {
 			return
 		}

@@ -49,7 +49,7 @@ func (l *Linter) LevelOf(rule *analyzers.Rule) string {
 func (l *Linter) applyLevel(bundlePath string, f *finding.Finding) bool {
 	level := l.Settings.For(bundlePath, f.At.File).Level(l.rules.rule(f.Rule.Name))
 	if level != settings.On && level != settings.Off {
-		f.Severity = finding.Severity(level)
+		f.Level = finding.Severity(level)
 	}
 	return level != settings.Off
 }

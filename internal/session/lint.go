@@ -138,7 +138,8 @@ func (e *NoManifestError) Error() string {
 func (l *Linter) renderSettings(path string) bundle.Settings {
 	profile := l.Settings.For(path)
 	return bundle.Settings{
-		Profile: profile.ID, Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
+		Profile: profile.ID, Cluster: fmt.Sprintf("%s %q", profile.Version(), profile.Cluster),
+		Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
 		ReleaseName: profile.ReleaseName, ValueFiles: profile.Values.Strings(), SetValues: profile.Set,
 		LoadRestrictor: bundle.LoadRestrictor(profile.LoadRestrictor),
 	}
@@ -153,9 +154,9 @@ func (l *Linter) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error) 
 	selected := l.selection(tree)
 	l.progress("judging objects")
 	rehearsed := rehearsal.Rehearse(ctx, rehearsal.Request{
-		Bundles: tree.Bundles, Selected: selected, CacheDir: l.CacheDir,
+		Bundles:  tree.Bundles,
 		TargetOf: func(b *bundle.Bundle) *rehearsal.Target { return targets[b] },
-	})
+	}).Only(selected)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -180,7 +181,7 @@ func (l *Linter) Failing(result *Result) int {
 		least = finding.Warning
 	}
 	for _, f := range result.Report.Findings {
-		if l.Settings.FailOn != settings.Never && f.Severity.Rank() >= least.Rank() {
+		if l.Settings.FailOn != settings.Never && f.Severity().Rank() >= least.Rank() {
 			count++
 		}
 	}

@@ -51,7 +51,7 @@ func compare(a, b finding.Finding) int {
 	if order := a.At.Compare(b.At); order != 0 {
 		return order
 	}
-	if order := cmp.Or(b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.Rule.Name, b.Rule.Name)); order != 0 {
+	if order := cmp.Or(b.Severity().Rank()-a.Severity().Rank(), strings.Compare(a.Rule.Name, b.Rule.Name)); order != 0 {
 		return order
 	}
 	return cmp.Or(
@@ -156,7 +156,7 @@ func mergeSubjects(sorted []finding.Finding) []finding.Finding {
 }
 
 func unite(group []finding.Finding) finding.Finding {
-	slices.SortStableFunc(group, func(a, b finding.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(group, func(a, b finding.Finding) int { return b.Severity().Rank() - a.Severity().Rank() })
 	kept := group[0]
 	kept.Related = slices.Clip(kept.Related)
 	seen := map[source.Position]bool{kept.At: true}

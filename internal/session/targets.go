@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
@@ -29,7 +30,7 @@ func (l *Linter) targetsOf(ctx context.Context, bundles []*bundle.Bundle) (map[*
 			if err != nil {
 				return nil, err
 			}
-			shared[key] = target
+			shared[key], target.Server = target, apiserver.New(target.Version, target.Schemas).WithCache(cache.Open(l.CacheDir))
 		}
 		targets[b] = shared[key]
 	}
@@ -49,8 +50,9 @@ func newReferences(overlay map[string][]byte) *references {
 
 func (r *references) target(ctx context.Context, profile *settings.Profile) (*rehearsal.Target, error) {
 	target := &rehearsal.Target{
-		Version: profile.Version(), Known: len(profile.Cluster) > 0, AllowedRegistries: profile.AllowRegistry,
-		Assumed: cluster.Assumed{Namespaces: profile.Assume.Namespaces, APIGroups: profile.Assume.APIGroups, Objects: map[string][]string{}},
+		AllowedRegistries: profile.AllowRegistry,
+		Contents: cluster.Contents{Version: profile.Version(), Complete: len(profile.Cluster) > 0,
+			Assumed: cluster.Assumed{Namespaces: profile.Assume.Namespaces, APIGroups: profile.Assume.APIGroups, Objects: map[string][]string{}}},
 	}
 	for kind, names := range profile.Assume.Objects {
 		target.Assumed.Objects[kind] = names
@@ -60,7 +62,7 @@ func (r *references) target(ctx context.Context, profile *settings.Profile) (*re
 		if err != nil {
 			return nil, fmt.Errorf("cluster: %w", err)
 		}
-		target.Existing = append(target.Existing, objects...)
+		target.Objects = append(target.Objects, objects...)
 	}
 	var err error
 	if target.Schemas, err = r.schemasAt(profile.Schemas.Strings()); err != nil {

@@ -112,7 +112,7 @@ func (p *page) addPrerequisites(findings []finding.Finding, inDir func(string) s
 		}
 		kind, needed := words[0], prerequisite{
 			Name: words[1], NeededAt: inDir(f.At.File),
-			Doubted: f.Severity == finding.Error || strings.Contains(strings.ToLower(f.Message+f.Remedy), "did you mean"),
+			Doubted: f.Severity() == finding.Error || strings.Contains(strings.ToLower(f.Message+f.Remedy), "did you mean"),
 		}
 		switch kind {
 		case "Namespace":

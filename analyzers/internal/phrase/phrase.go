@@ -12,13 +12,22 @@ import (
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
-// At returns a finding placed at a field of an item. It is an error if it is certain, else a warning.
-func At(item *cluster.Item, field manifest.Value, certain bool, found finding.Finding) finding.Finding {
-	found.Severity, found.Namespace = finding.Warning, item.Namespace
-	if certain {
-		found.Severity = finding.Error
-	}
+// At returns a finding placed at a field of an item.
+func At(item *cluster.Item, field manifest.Value, found finding.Finding) finding.Finding {
+	found.Namespace = item.Namespace
 	return found.On(item.Object, field.Path())
+}
+
+// EffectOf returns what happens while a need is not met.
+func EffectOf(need cluster.Need) finding.Effect {
+	switch need.Effect {
+	case cluster.RefusesObject:
+		return finding.Refused
+	case cluster.Dangles:
+		return finding.DoesNothing
+	default:
+		return finding.NeverRuns
+	}
 }
 
 // Related returns another place, at a field of an item.
@@ -30,21 +39,21 @@ func Related(item *cluster.Item, field manifest.Value, message string) finding.R
 func Name(item *cluster.Item) manifest.Value { return item.Object.Get("metadata", "name") }
 
 // Unless says what could still keep a failure from happening, as the end of a sentence.
-func Unless(run *rehearsal.Run, certain bool, maker *rehearsal.Maker) string {
+func Unless(doubts finding.Doubts, creator *rehearsal.PossibleCreator) string {
 	switch {
-	case certain:
+	case len(doubts) == 0:
 		return ""
-	case !run.Target.Known:
+	case doubts.Has(finding.UnknownCluster) || doubts.Has(finding.PreparedCluster):
 		return " unless the cluster already has it"
-	case maker != nil:
-		return " unless " + maker.Name + " makes it"
+	case creator != nil:
+		return " unless " + creator.Name + " makes it"
 	}
 	return " unless something else provides it first"
 }
 
 // Declare tells how to show slipway that the cluster has something. setting is the key under assume.
 func Declare(run *rehearsal.Run, setting string) string {
-	if run.Target.Known {
+	if run.Target.Complete {
 		return ""
 	}
 	return fmt.Sprintf("\nIf the cluster has it, show that with --cluster, or list it under assume.%s in .slipway.yaml.", setting)

@@ -45,8 +45,9 @@ func (a application) declaration() *declared.Declaration {
 	options := a.Get("spec", "syncPolicy", "syncOptions").Texts()
 	has := func(option string) bool { return slices.Contains(options, option+"=true") }
 	declaration := &declared.Declaration{
-		Tool: declared.Application, Object: a.Object, Namespace: a.namespace(),
+		Tool: declared.Application, Object: a.Object, Namespace: a.namespace(), Destination: a.destination(),
 		Options: declared.Options{
+			Prunes:           a.Get("spec", "syncPolicy", "automated", "prune").Bool(),
 			CreatesNamespace: has("CreateNamespace"), ServerSide: has("ServerSideApply"),
 			SkipDryRun: has("SkipDryRunOnMissingResource"), Replace: has("Replace"), Force: has("Replace") && has("Force"),
 		},
@@ -62,6 +63,15 @@ func (a application) declaration() *declared.Declaration {
 
 func (a application) namespace() string {
 	return declared.KnownText(a.Object, a.Get("spec", "destination", "namespace"))
+}
+
+func (a application) destination() *declared.Destination {
+	spec := a.Get("spec", "destination")
+	name, server := declared.KnownText(a.Object, spec.Get("name")), strings.TrimSuffix(declared.KnownText(a.Object, spec.Get("server")), "/")
+	if name == "in-cluster" || strings.HasPrefix(server, "https://kubernetes.default") {
+		return nil
+	}
+	return &declared.Destination{Name: name, Server: server}
 }
 
 func (a application) sources() []manifest.Value {

@@ -28,15 +28,20 @@ type Declaration struct {
 	Object *manifest.Object
 	// Namespace takes the objects that name none. It is empty if there is none, or it is unknown.
 	Namespace string
+	// Destination is nil for the cluster that the controller runs in.
+	Destination *Destination
 	Options
 	DependsOn []Dependency
 	// Sources are rendered one by one and applied together.
 	Sources []Source
 }
 
+// Destination is another cluster. Both are empty if it is not known which.
+type Destination struct{ Name, Server string }
+
 // Options are how a bundle is applied.
 type Options struct {
-	CreatesNamespace, Waits, Force, ServerSide, SkipDryRun, Replace bool
+	CreatesNamespace, Waits, Force, ServerSide, SkipDryRun, Replace, Prunes bool
 }
 
 // Dependency is one entry of dependsOn.

@@ -22,10 +22,13 @@ func Declares(object *manifest.Object) bool {
 // Read returns what an object declares. namespace is the one that it is applied to, or "" if unknown.
 func Read(object *manifest.Object, namespace string, sight *declared.Sight) *declared.Declaration {
 	r := reader{object: object, spec: object.Get("spec"), namespace: namespace, sight: sight}
+	read := r.kustomization
 	if object.Kind() == "HelmRelease" {
-		return r.helmRelease()
+		read = r.helmRelease
 	}
-	return r.kustomization()
+	declaration := read()
+	declaration.Destination = r.destination()
+	return declaration
 }
 
 type reader struct {
@@ -33,6 +36,18 @@ type reader struct {
 	spec      manifest.Value
 	namespace string
 	sight     *declared.Sight
+}
+
+// destination knows another cluster by the object that holds its kubeconfig.
+func (r reader) destination() *declared.Destination {
+	config := r.spec.Get("kubeConfig")
+	if !config.Exists() {
+		return nil
+	}
+	if !declared.IsKnown(r.object, config) {
+		return &declared.Destination{}
+	}
+	return &declared.Destination{Name: cmp.Or(config.Get("secretRef", "name").Text(), config.Get("configMapRef", "name").Text())}
 }
 
 func (r reader) kustomization() *declared.Declaration {
@@ -52,7 +67,7 @@ func (r reader) kustomization() *declared.Declaration {
 		Namespace: declared.KnownText(r.object, r.spec.Get("targetNamespace")),
 		Options: declared.Options{
 			Waits: r.spec.Get("wait").Bool() || len(r.spec.Get("healthChecks").Items()) > 0,
-			Force: r.spec.Get("force").Bool(),
+			Force: r.spec.Get("force").Bool(), Prunes: r.spec.Get("prune").Bool(),
 		},
 	}
 }

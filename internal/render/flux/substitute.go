@@ -181,17 +181,18 @@ func (s *substitution) measureCall(call *parse.FuncNode, depth int) (int, error)
 
 func (f fault) finding(object *manifest.Object) (finding.Finding, bool) {
 	const escape = "Write $${...} where the text is not meant for Flux, or annotate the object with " + optOut + ": disabled."
-	found := finding.Finding{Rule: ruleid.RenderFailed, Severity: finding.Error, Cure: finding.CureEdit, Remedy: escape}
+	found := finding.Finding{Rule: ruleid.RenderFailed, Effect: finding.Refused, Cure: finding.CureEdit, Remedy: escape}
 	var unset unsetError
 	switch {
 	case errors.Is(f.err, errTooLarge):
-		found.Rule, found.Remedy = ruleid.LimitExceeded, "Use shorter values, or fewer of them."
+		found.Rule, found.Effect, found.Remedy = ruleid.LimitExceeded, finding.Aborted, "Use shorter values, or fewer of them."
 		found.Message = fmt.Sprintf("Flux's variables add more than the limit of %d MiB to this bundle, so they are not filled in from here on", MaxGrowth>>20)
 	case errors.Is(f.err, errMalformed):
 		found.Message = "Flux cannot parse a ${...} in this value, so its substitution fails and nothing is applied"
 	case errors.As(f.err, &unset) && object.Kind() != "Secret":
 		// In a Secret, the name of a variable is part of the value.
-		found.Severity, found.Cure, found.Subject = finding.Warning, "", "variable "+string(unset)
+		found.Cure, found.Subject = "", "variable "+string(unset)
+		found.Doubts = found.Doubts.With(finding.Inferred, "the version of Flux is not known")
 		found.Message = fmt.Sprintf("the Kustomization sets no variable %q: Flux puts nothing in its place, and from 1.9 refuses the build", string(unset))
 		found.Remedy = "Set it under postBuild, or give it a default. " + escape
 	default:

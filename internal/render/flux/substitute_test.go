@@ -53,7 +53,7 @@ func TestSubstitution(t *testing.T) {
 			got = "unknown"
 		}
 		for _, found := range result.Findings {
-			got += fmt.Sprintf(" %s %s", found.Severity, found.Rule)
+			got += fmt.Sprintf(" %s %s", found.Severity(), found.Rule)
 		}
 		if got != want {
 			t.Errorf("%.40q gave %.60q, want %q", text, got, want)

@@ -60,7 +60,7 @@ func (c *chartReader) find(parent string, wanted dependency) (string, bool) {
 	c.result.Remotes = append(c.result.Remotes, remote)
 	if damage := c.environment.Vendored.Damage(remote); damage != "" {
 		damaged := expand.Skipped(wanted.at, damage, "Run `slipway vendor` to restore it.")
-		damaged.Severity = finding.Warning
+		damaged.Effect = finding.Obstructed
 		c.result.Findings = append(c.result.Findings, damaged)
 	}
 	return c.environment.Vendored.Find(remote)

@@ -104,7 +104,7 @@ func wantFindings(t *testing.T, result Result, want ...string) {
 				message = part
 			}
 		}
-		got = append(got, fmt.Sprintf("%s %s %s: %s", found.Severity, found.Rule, found.At, message))
+		got = append(got, fmt.Sprintf("%s %s %s: %s", found.Severity(), found.Rule, found.At, message))
 	}
 	wantEqual(t, want, got)
 }

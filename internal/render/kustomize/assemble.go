@@ -28,7 +28,7 @@ func (p *plan) assemble(o *outcome) []*manifest.Object {
 	for _, each := range o.objects {
 		object := &manifest.Object{Content: each.content}
 		h := &history{plan: p, object: object, marks: each.marks, mergesLists: each.mergesLists}
-		object.Origin = h
+		object.Origin, object.Base = h, p.baseOf(each.marks)
 		p.renameInOrigins(object)
 		restoreSchemas(object.Content, owners)
 		if h.survives(dropped) {
@@ -36,6 +36,16 @@ func (p *plan) assemble(o *outcome) []*manifest.Object {
 		}
 	}
 	return objects
+}
+
+func (p *plan) baseOf(marks []mark) string {
+	if len(marks) == 0 {
+		return ""
+	}
+	if first := p.steps[marks[0].Step].resource; first != nil && first.input.name != "" {
+		return first.input.name + " " + marks[0].Identity
+	}
+	return ""
 }
 
 // survives reports whether an object can be judged without the dropped steps, and notes the fields

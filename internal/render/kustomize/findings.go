@@ -14,20 +14,20 @@ import (
 
 func failed(at spot, reason, remedy string) finding.Finding {
 	return finding.Finding{
-		Rule: ruleid.RenderFailed, Severity: finding.Error, Cure: finding.CureEdit, At: at.position(),
+		Rule: ruleid.RenderFailed, Effect: finding.Refused, Cure: finding.CureEdit, At: at.position(),
 		Message: "the kustomization does not build, so nothing is applied: " + reason, Remedy: remedy,
 	}
 }
 
 func exceeded(at spot, reason string) finding.Finding {
 	return finding.Finding{
-		Rule: ruleid.LimitExceeded, Severity: finding.Error, Cure: finding.CureEdit, At: at.position(),
+		Rule: ruleid.LimitExceeded, Effect: finding.Aborted, Cure: finding.CureEdit, At: at.position(),
 		Message: "the kustomization was not built: " + reason, Remedy: "Split it into smaller roots, or remove what makes it grow.",
 	}
 }
 
 func skipped(at spot, message, remedy string) finding.Finding {
-	return finding.Finding{Rule: ruleid.RenderSkipped, Severity: finding.Note, At: at.position(), Message: message, Remedy: remedy}
+	return finding.Finding{Rule: ruleid.RenderSkipped, Effect: finding.Unchecked, At: at.position(), Message: message, Remedy: remedy}
 }
 
 func skippedRemote(at spot, what, reference string) finding.Finding {
@@ -39,7 +39,7 @@ func skippedRemote(at spot, what, reference string) finding.Finding {
 func skippedOutside(at spot, reference string) finding.Finding {
 	found := skipped(at, fmt.Sprintf("%q leads outside the repository, so it was not read and is not checked", reference),
 		"Move it into the repository. A clone has nothing at that path.")
-	found.Severity = finding.Warning
+	found.Effect = finding.Obstructed
 	return found
 }
 

@@ -49,7 +49,7 @@ func buildApp(t *testing.T, builder *Builder) render.Result {
 func describe(result render.Result) []string {
 	var lines []string
 	for _, found := range result.Findings {
-		lines = append(lines, fmt.Sprintf("%s %s %s %s", found.Severity, found.Rule, found.At, found.Message))
+		lines = append(lines, fmt.Sprintf("%s %s %s %s", found.Severity(), found.Rule, found.At, found.Message))
 	}
 	return lines
 }

@@ -105,7 +105,7 @@ func (p *plan) add(l *layer, s *step) *step {
 func (p *plan) drop(s *step, findings ...finding.Finding) {
 	s.dropped, s.missing, p.result.Incomplete = true, s.provides, true
 	for _, found := range findings {
-		s.failed = s.failed || found.Severity == finding.Error
+		s.failed = s.failed || found.Severity() == finding.Error
 		p.report(found)
 	}
 }
@@ -194,7 +194,7 @@ func (p *plan) findRemote(remote vendored.Remote, at spot, what, reference strin
 	}
 	missing := skippedRemote(at, what, reference)
 	if damage := p.vendored.Damage(remote); damage != "" {
-		missing.Severity, missing.Message = finding.Warning, damage
+		missing.Effect, missing.Message = finding.Obstructed, damage
 	}
 	return "", []finding.Finding{missing}
 }

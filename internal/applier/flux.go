@@ -1,8 +1,10 @@
-package rehearsal
+package applier
 
 import (
 	"strings"
 
+	"github.com/slipway-lint/slipway/internal/apiserver"
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 )
 
@@ -13,10 +15,18 @@ var fluxOrder = []string{
 	"StatefulSet", "CronJob", "PodDisruptionBudget",
 }
 
-func arrangeFlux(r *Run) {
-	placements := map[*Step]placement{}
-	for _, step := range r.Steps {
-		item := step.Item
+func flux(b *bundle.Bundle) *Applier {
+	return &Applier{
+		arrange: arrangeFlux, Stop: BeforePhase, mode: apiserver.ServerSide, Retypes: true, StripsCertificates: true,
+		NeedsNamespace: b.Sync != nil && b.NamespaceGuessed && len(b.Sync.Declaration.Unresolved) == 0,
+		prunes:         b.Sync != nil && b.Sync.Prunes,
+	}
+}
+
+func arrangeFlux(a *Applier, ops []*Op) {
+	placements := map[*Op]placement{}
+	for _, op := range ops {
+		item := op.Item
 		place := placement{phase: [3]int{2}, phaseName: "main stage", within: rankIn(fluxOrder, item.Kind), tie: item.Group + " " + item.String()}
 		switch {
 		case item.Is(cluster.KindDefinition, cluster.KindNamespace, cluster.KindClusterRole):
@@ -26,14 +36,14 @@ func arrangeFlux(r *Run) {
 		case item.Is(cluster.KindMutatingWebhooks, cluster.KindValidatingWebhooks):
 			place.within++
 		}
-		placements[step] = place
-		sync := r.Bundle.Sync
-		step.Awaited = sync != nil && sync.Waits && runsAtOnce(item)
-		step.sending.forces = sync != nil && sync.Force || hasFluxSetting(item, "force", "enabled")
-		step.sending.skipsExisting = hasFluxSetting(item, "ssa", "IfNotPresent")
-		step.Idle = hasFluxSetting(item, "ssa", "Ignore") || hasFluxSetting(item, "reconcile", "disabled")
+		placements[op] = place
+		sync := a.bundle.Sync
+		op.Awaited = sync != nil && sync.Waits && runsAtOnce(item)
+		op.Forces = sync != nil && sync.Force || hasFluxSetting(item, "force", "enabled")
+		op.SkipsExisting = hasFluxSetting(item, "ssa", "IfNotPresent")
+		op.Skipped = hasFluxSetting(item, "ssa", "Ignore") || hasFluxSetting(item, "reconcile", "disabled")
 	}
-	r.sortSteps(placements)
+	sortOps(ops, placements)
 }
 
 func hasFluxSetting(item *cluster.Item, name, value string) bool {

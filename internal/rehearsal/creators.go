@@ -6,29 +6,41 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
-// Maker is something in sight that may make an object which no manifest shows.
-type Maker struct {
+// PossibleCreator is something in sight that may make an object which no manifest shows.
+type PossibleCreator struct {
 	// Name describes it for a person.
 	Name string
 	// Likely is true when the evidence points at this very object or its namespace.
 	Likely bool
 	// Meant is true when a workload is plainly there to make the object.
 	Meant bool
+	kind  finding.DoubtKind
 }
 
-// Excuses reports whether a maker, which may be nil, leaves nothing to report in a run.
-func (m *Maker) Excuses(r *Run) bool { return m != nil && (m.Meant || m.Likely && !r.Target.Known) }
+// Doubts returns the doubt that a creator, which may be nil, casts on an object's absence.
+func (c *PossibleCreator) Doubts() finding.Doubts {
+	if c == nil {
+		return nil
+	}
+	return finding.Doubts{{Kind: cmp.Or(c.kind, finding.PossibleCreator), Reason: c.Name + " may make it"}}
+}
 
-// The keys of Rehearsal.unrendered that are no namespace.
+// Excuses reports whether a creator, which may be nil, leaves nothing to report in a run.
+func (c *PossibleCreator) Excuses(r *Run) bool {
+	return c != nil && (c.Meant || c.Likely && !r.Target.Complete)
+}
+
+// The keys of shared.unrendered that are no namespace.
 const (
 	anyDeclared = "*"
 	anyBundle   = "**"
 )
 
-func (h *Rehearsal) noteUnrendered(run *Run) {
+func (h *shared) noteUnrendered(run *Run) {
 	if !run.Bundle.Incomplete {
 		return
 	}
@@ -41,23 +53,23 @@ func (h *Rehearsal) noteUnrendered(run *Run) {
 	}
 }
 
-// makerOf returns what may meet a need of a step, or nil. user may be nil.
-func (r *Run) makerOf(need cluster.Need, user *Step) *Maker {
-	makers := []*Maker{r.workloadMaker(need, user), r.unrenderedMaker(need), r.operatorMaker(need.ID, user), r.openMaker(need)}
-	for _, maker := range makers {
-		if maker != nil && maker.Likely {
-			return maker
+// creatorOf returns what may meet a need of a step, or nil. user may be nil.
+func (r *Run) creatorOf(need cluster.Need, user *Step) *PossibleCreator {
+	creators := []*PossibleCreator{r.workloadCreator(need, user), r.unrenderedCreator(need), r.operatorCreator(need.ID, user), r.variableCreator(need)}
+	for _, creator := range creators {
+		if creator != nil && creator.Likely {
+			return creator
 		}
 	}
-	return cmp.Or(makers...)
+	return cmp.Or(creators...)
 }
 
-// PodMaker returns what may run pods in a namespace that no manifest shows, or nil.
-func (r *Run) PodMaker(namespace string) *Maker {
-	return r.makerOf(cluster.Need{ID: cluster.CoreID(cluster.KindPod, namespace, ""), Effect: cluster.StallsPods}, nil)
+// PodCreator returns what may run pods in a namespace that no manifest shows, or nil.
+func (r *Run) PodCreator(namespace string) *PossibleCreator {
+	return r.creatorOf(cluster.Need{ID: cluster.CoreID(cluster.KindPod, namespace, ""), Effect: cluster.StallsPods}, nil)
 }
 
-func (r *Run) unrenderedMaker(need cluster.Need) *Maker {
+func (r *Run) unrenderedCreator(need cluster.Need) *PossibleCreator {
 	var near []*Run
 	switch {
 	case r.Bundle.Incomplete:
@@ -68,13 +80,17 @@ func (r *Run) unrenderedMaker(need cluster.Need) *Maker {
 		near = r.rehearsal.unrendered[anyDeclared]
 	}
 	// What is installed only after this run comes too late for an object that is refused without it.
-	inTime := func(other *Run) bool { return need.Effect != cluster.RefusesObject || !other.Follows(r) }
-	for i, candidates := range [][]*Run{near, r.rehearsal.unrendered[anyBundle]} {
-		if at := slices.IndexFunc(candidates, inTime); at >= 0 || i > 0 && len(candidates) > 0 {
-			return &Maker{Name: candidates[max(at, 0)].unrenderedPart(r), Likely: i == 0}
-		}
+	inTime := func(other *Run) bool {
+		return r.sees(other) && (need.Effect != cluster.RefusesObject || !other.Follows(r))
 	}
-	return nil
+	first := func(candidates []*Run, fits func(*Run) bool, likely bool) *PossibleCreator {
+		if at := slices.IndexFunc(candidates, fits); at >= 0 {
+			return &PossibleCreator{Name: candidates[at].unrenderedPart(r), Likely: likely, kind: finding.UnrenderedPart}
+		}
+		return nil
+	}
+	all := r.rehearsal.unrendered[anyBundle]
+	return cmp.Or(first(near, inTime, true), first(all, inTime, false), first(all, r.sees, false))
 }
 
 // unrenderedPart names what is missing of r, for a finding of another run or of its own.
@@ -88,10 +104,10 @@ func (r *Run) unrenderedPart(user *Run) string {
 	return "the part of " + r.Bundle.Name + " that is not rendered"
 }
 
-// openMaker finds an object that may provide for a need once its variables are filled in.
-func (r *Run) openMaker(need cluster.Need) *Maker {
-	if item := r.rehearsal.index.OpenProvider(need); item != nil {
-		return &Maker{Name: "a variable in " + item.String()}
+// variableCreator finds an object that may provide for a need once its variables are filled in.
+func (r *Run) variableCreator(need cluster.Need) *PossibleCreator {
+	if item := r.peers.OpenProvider(need); item != nil {
+		return &PossibleCreator{Name: "a variable in " + item.String(), kind: finding.UnknownValue}
 	}
 	return nil
 }
@@ -107,9 +123,9 @@ var passiveKinds = []string{"ServiceMonitor", "PodMonitor", "PrometheusRule", "H
 // mostOperators bounds the custom resources of one namespace that are looked at for each need.
 const mostOperators = 200
 
-// operatorMaker finds a custom resource whose operator may make the object.
-func (r *Run) operatorMaker(id cluster.ID, user *Step) *Maker {
-	var possible *Maker
+// operatorCreator finds a custom resource whose operator may make the object.
+func (r *Run) operatorCreator(id cluster.ID, user *Step) *PossibleCreator {
+	var possible *PossibleCreator
 	for _, index := range r.Indexes() {
 		candidates := index.CustomResources(id.Namespace)
 		if cluster.IsKindID(id) {
@@ -119,14 +135,14 @@ func (r *Run) operatorMaker(id cluster.ID, user *Step) *Maker {
 			if user != nil && item == user.Item || slices.Contains(passiveGroups, item.Group) || slices.Contains(passiveKinds, item.Kind) {
 				continue
 			}
-			maker := &Maker{Name: "the operator of " + item.String()}
+			creator := &PossibleCreator{Name: "the operator of " + item.String()}
 			switch {
 			case id.Namespace == "" && !r.takesEffectBefore(item, user):
 			case id.Kind == cluster.KindPod && item.Pods == nil, isNamedAfter(id.Name, item.Name):
-				maker.Likely = true
-				return maker
+				creator.Likely = true
+				return creator
 			case possible == nil && (cluster.IsKindID(id) || id.Kind == cluster.KindSecret || id.Kind == cluster.KindConfigMap):
-				possible = maker
+				possible = creator
 			}
 		}
 	}
@@ -141,14 +157,14 @@ func (r *Run) takesEffectBefore(item *cluster.Item, user *Step) bool {
 	return source.Timing != After && (source.Timing != Own || user == nil || source.Step.Phase.Number < user.Phase.Number)
 }
 
-// creator is a workload with a right to write.
-type creator struct {
+// writer is a workload with a right to write.
+type writer struct {
 	workload *cluster.Item
 	grant    cluster.Grant
 }
 
-// workloadMaker finds a workload that has the right to make the object.
-func (r *Run) workloadMaker(need cluster.Need, user *Step) *Maker {
+// workloadCreator finds a workload that has the right to make the object.
+func (r *Run) workloadCreator(need cluster.Need, user *Step) *PossibleCreator {
 	id, verbs := need.ID, []string{"create"}
 	switch {
 	case need.Key != "":
@@ -159,24 +175,24 @@ func (r *Run) workloadMaker(need cluster.Need, user *Step) *Maker {
 	case cluster.IsKindID(id):
 		id = cluster.ID{Group: "apiextensions.k8s.io", Kind: cluster.KindDefinition}
 	}
-	var best *Maker
-	for _, candidate := range r.creatorsIn(id.Namespace) {
+	var best *PossibleCreator
+	for _, candidate := range r.writersIn(id.Namespace) {
 		if !slices.ContainsFunc(verbs, func(verb string) bool { return candidate.grant.Allows(verb, id) }) {
 			continue
 		}
-		if maker := r.weigh(candidate, need, user); maker != nil && maker.Meant {
-			return maker
-		} else if best == nil || maker != nil && maker.Likely {
-			best = maker
+		if creator := r.weigh(candidate, need, user); creator != nil && creator.Meant {
+			return creator
+		} else if best == nil || creator != nil && creator.Likely {
+			best = creator
 		}
 	}
 	return best
 }
 
 // weigh says how likely a workload that may make an object is to do so in time, or nil if it cannot.
-func (r *Run) weigh(candidate creator, need cluster.Need, user *Step) *Maker {
+func (r *Run) weigh(candidate writer, need cluster.Need, user *Step) *PossibleCreator {
 	workload := candidate.workload
-	maker := &Maker{Name: workload.String()}
+	creator := &PossibleCreator{Name: workload.String()}
 	switch {
 	case need.Effect == cluster.RefusesObject && !r.takesEffectBefore(workload, user):
 		return nil
@@ -186,46 +202,49 @@ func (r *Run) weigh(candidate creator, need cluster.Need, user *Step) *Maker {
 			len(workload.Pods.Spec().Get("initContainers").Items()) == 0 {
 			return nil
 		}
-		maker.Meant = true
+		creator.Meant = true
 	case need.Kind == cluster.KindPod:
-		maker.Likely = workload.Namespace == need.Namespace
+		creator.Likely = workload.Namespace == need.Namespace
 	default:
 		// A Job that may write in one namespace only is there to set that namespace up.
-		maker.Meant = workload.Pods.Finite && candidate.grant.Namespace != "" && slices.Contains([]string{cluster.KindSecret, cluster.KindConfigMap}, need.Kind) ||
+		creator.Meant = workload.Pods.Finite && candidate.grant.Namespace != "" && slices.Contains([]string{cluster.KindSecret, cluster.KindConfigMap}, need.Kind) ||
 			slices.ContainsFunc(workload.Pods.Words(), func(word cluster.Word) bool { return word.Text == need.Name })
 	}
-	maker.Likely = maker.Likely || maker.Meant
-	return maker
+	creator.Likely = creator.Likely || creator.Meant
+	return creator
 }
 
-func (r *Run) creatorsIn(namespace string) []creator {
-	r.rehearsal.lazy.Lock()
-	defer r.rehearsal.lazy.Unlock()
-	if r.site.creators == nil {
-		r.site.creators = findCreators(r.rehearsal.index, r.site.existing)
-	}
-	var creators []creator
-	for _, scope := range slices.Compact([]string{namespace, ""}) {
-		within := r.site.creators[scope]
-		creators = append(creators, within[:min(len(within), mostOperators-len(creators))]...)
-	}
-	return creators
-}
-
-func findCreators(indexes ...*cluster.Index) map[string][]creator {
-	rights := cluster.NewRights(indexes...)
-	creators := map[string][]creator{}
+func (r *Run) writersIn(namespace string) []writer {
+	all := r.rehearsal.writers.Get(r.state.Held, func() map[string][]writer { return findWriters(r.rehearsal.index, r.state.Held) })
+	var writers []writer
 	seen := map[cluster.ID]bool{}
-	for _, index := range indexes {
-		for _, item := range index.Items {
-			if item.Pods == nil || seen[item.ID] {
-				continue
-			}
-			seen[item.ID] = true
-			for _, grant := range cluster.Writing(rights.Grants(item.Account())) {
-				creators[grant.Namespace] = append(creators[grant.Namespace], creator{item, grant})
+	for _, scope := range slices.Compact([]string{namespace, ""}) {
+		clear(seen)
+		for _, candidate := range all[scope] {
+			if id := candidate.workload.ID; len(writers) < mostOperators && r.mayInstall(candidate.workload) && !seen[id] {
+				seen[id], writers = true, append(writers, candidate)
 			}
 		}
 	}
-	return creators
+	return writers
+}
+
+func findWriters(indexes ...*cluster.Index) map[string][]writer {
+	rights := cluster.NewRights(indexes...)
+	writers, grants := map[string][]writer{}, map[cluster.ID][]cluster.Grant{}
+	for _, index := range indexes {
+		for _, item := range index.Items() {
+			if item.Pods == nil {
+				continue
+			}
+			account := item.Account()
+			if _, known := grants[account]; !known {
+				grants[account] = cluster.Writing(rights.Grants(account))
+			}
+			for _, grant := range grants[account] {
+				writers[grant.Namespace] = append(writers[grant.Namespace], writer{item, grant})
+			}
+		}
+	}
+	return writers
 }
