@@ -39,6 +39,8 @@ func newAnalyzer(paths []string, within limits) (*analyzers.Analyzer, error) {
 // task is one input, and the rules that judge it.
 type task struct {
 	rules []*rule
+	// objects is how many the input is made of.
+	objects int
 	// build is put off until the task's turn, so that few inputs are held at a time.
 	build func() *input
 }
@@ -54,12 +56,19 @@ func run(pass *analyzers.Pass, all []*rule, within limits) error {
 	guards, evaluators := map[string]*guard{}, make(pool)
 	defer close(evaluators)
 	for _, r := range all {
-		guards[r.packageName] = &guard{limits: within, pool: evaluators}
-		if r.isBuiltIn() {
-			guards[r.packageName].limits.perItem *= builtInPatience
+		g := newGuard(within, evaluators)
+		if guards[r.packageName] = g; r.isBuiltIn() {
+			g.limits.stepsPerObject *= builtInPatience
+			g.limits.bytesPerObject *= builtInPatience
 		}
 	}
-	outcomes := slices.Concat(parallel.Map(pass.Context, plan(pass, all), func(t *task) []outcome {
+	tasks := plan(pass, all)
+	for _, t := range tasks {
+		for _, r := range t.rules {
+			guards[r.packageName].expect(t.objects)
+		}
+	}
+	outcomes := slices.Concat(parallel.Map(pass.Context, tasks, func(t *task) []outcome {
 		return t.perform(pass.Context, guards)
 	})...)
 	if pass.Context.Err() != nil {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
-	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 // impure are the functions that reach the network or the clock, though OPA need not mark them so.
@@ -46,14 +45,13 @@ func newUserCompiler() *ast.Compiler {
 
 // compileWithin gives up on a policy whose types take too long to work out.
 func compileWithin(compiler *ast.Compiler, modules map[string]*ast.Module, within limits) error {
-	within.evaluation = within.total
-	g := guard{limits: within, pool: make(pool)}
+	g := newGuard(within, make(pool))
 	defer close(g.pool)
-	_, err := g.evaluate(context.Background(), 0, func(topdown.Cancel) ([]any, error) {
+	_, err := g.evaluate(context.Background(), 0, func(context.Context, *meter) ([]any, error) {
 		if compiler.Compile(modules); compiler.Failed() {
 			return nil, compiler.Errors
 		}
-		return nil, nil
+		return nil, checkLiterals(compiler)
 	})
 	return err
 }

@@ -114,9 +114,11 @@ var parseConfig = sync.OnceValue(func() *tester.Builtin {
 	function := &rego.Function{Name: "parse_config", Decl: types.NewFunction(types.Args(types.S, types.S), types.A)}
 	return &tester.Builtin{
 		Decl: &ast.Builtin{Name: function.Name, Decl: function.Decl},
-		Func: rego.Function2(function, func(_ rego.BuiltinContext, format, text *ast.Term) (*ast.Term, error) {
-			written, _ := text.Value.(ast.String)
-			documents, problems := manifest.Parse(function.Name, []byte(written), manifest.Kubectl)
+		Func: rego.Function2(function, func(call rego.BuiltinContext, format, text *ast.Term) (*ast.Term, error) {
+			if m, ok := call.Context.Value(meterKey{}).(*meter); ok && !parser.with(admitsAliases).allows(m, []*ast.Term{text}) {
+				return nil, rego.NewHaltError(errStopped)
+			}
+			documents, problems := manifest.Parse(function.Name, []byte(textOf(text)), manifest.Kubectl)
 			if len(problems) > 0 || !format.Equal(ast.StringTerm("yaml")) && !format.Equal(ast.StringTerm("json")) {
 				return nil, errors.New("it reads only well-formed yaml and json")
 			}

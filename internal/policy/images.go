@@ -15,14 +15,16 @@ const dockerHub = "docker.io"
 // imageTasks returns a task for each target, over the distinct images of all its bundles.
 func imageTasks(pass *analyzers.Pass, r *rule) []*task {
 	var tasks []*task
-	runs := map[*rehearsal.Target][]*rehearsal.Run{}
+	runs, byTarget := map[*rehearsal.Target][]*rehearsal.Run{}, map[*rehearsal.Target]*task{}
 	for _, run := range pass.Rehearsal.Runs {
 		if !pass.Enabled(run, r.Name) {
 			continue
 		}
 		if runs[run.Target] == nil {
-			tasks = append(tasks, &task{[]*rule{r}, func() *input { return imagesInput(runs[run.Target]) }})
+			byTarget[run.Target] = &task{rules: []*rule{r}, build: func() *input { return imagesInput(runs[run.Target]) }}
+			tasks = append(tasks, byTarget[run.Target])
 		}
+		byTarget[run.Target].objects += len(run.Steps)
 		runs[run.Target] = append(runs[run.Target], run)
 	}
 	return tasks

@@ -32,12 +32,12 @@ func plan(pass *analyzers.Pass, all []*rule) []*task {
 
 func runTasks(run *rehearsal.Run, on map[scope][]*rule) []*task {
 	var tasks []*task
-	add := func(rules []*rule, build func() *input) {
+	add := func(rules []*rule, objects int, build func() *input) {
 		if len(rules) > 0 {
-			tasks = append(tasks, &task{rules, build})
+			tasks = append(tasks, &task{rules, objects, build})
 		}
 	}
-	add(on[scopeControllers], func() *input { return controllersInput(run) })
+	add(on[scopeControllers], len(run.Steps), func() *input { return controllersInput(run) })
 	if len(on[scopeObject])+len(on[scopeBundle])+len(on[scopeDocument])+len(on[scopeCombined]) == 0 {
 		return tasks
 	}
@@ -48,13 +48,13 @@ func runTasks(run *rehearsal.Run, on map[scope][]*rule) []*task {
 	}
 	for _, r := range on[scopeBundle] {
 		named := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !r.names(e.step.Item) })
-		add([]*rule{r}, func() *input { return bundleInput(common(), named) })
+		add([]*rule{r}, len(named), func() *input { return bundleInput(common(), named) })
 	}
-	add(on[scopeCombined], func() *input { return combinedInput(entries) })
+	add(on[scopeCombined], len(entries), func() *input { return combinedInput(entries) })
 	for _, e := range entries {
 		naming := slices.DeleteFunc(slices.Clone(on[scopeObject]), func(r *rule) bool { return !r.names(e.step.Item) })
-		add(naming, func() *input { return objectInput(common(), e) })
-		add(on[scopeDocument], func() *input { return newInput(e.object(), e) })
+		add(naming, 1, func() *input { return objectInput(common(), e) })
+		add(on[scopeDocument], 1, func() *input { return newInput(e.object(), e) })
 	}
 	return tasks
 }

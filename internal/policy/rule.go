@@ -72,8 +72,8 @@ func (r *rule) judge(ctx context.Context, in *input, g *guard) ([]placed, error)
 	if r.scope == scopeDocument {
 		options = append(options, rego.EvalResolver(conftestFile(), fileResolver{in.places[0][0].step.Object}))
 	}
-	results, err := g.evaluate(ctx, len(in.places), func(cancel topdown.Cancel) ([]any, error) {
-		set, err := query.Eval(ctx, append(options, rego.EvalExternalCancel(cancel))...)
+	results, err := g.evaluate(ctx, len(in.places), func(ctx context.Context, m *meter) ([]any, error) {
+		set, err := query.Eval(ctx, append(options, rego.EvalExternalCancel(m), rego.EvalGenerateJSON(m.toJSON))...)
 		if len(set) == 0 {
 			return nil, err
 		}

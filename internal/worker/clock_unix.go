@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-func processorTime() time.Duration {
+// ProcessorTime returns how long this process has computed, on all its threads.
+func ProcessorTime() time.Duration {
 	var usage syscall.Rusage
 	if syscall.Getrusage(syscall.RUSAGE_SELF, &usage) != nil {
 		return 0

@@ -5,7 +5,8 @@ import (
 	"time"
 )
 
-func processorTime() time.Duration {
+// ProcessorTime returns how long this process has computed, on all its threads.
+func ProcessorTime() time.Duration {
 	var created, exited, kernel, user syscall.Filetime
 	self, err := syscall.GetCurrentProcess()
 	if err != nil || syscall.GetProcessTimes(self, &created, &exited, &kernel, &user) != nil {

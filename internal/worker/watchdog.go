@@ -10,7 +10,7 @@ import (
 // supervise runs a job, and gives up on it at a limit. The parent then ends the process.
 func supervise(job request) response {
 	debug.SetMemoryLimit(int64(job.Limits.Memory / 8 * 5))
-	started, usedBefore := time.Now(), processorTime()
+	started, usedBefore := time.Now(), ProcessorTime()
 	done := make(chan response, 1)
 	go func() { done <- perform(job) }()
 	ticker := time.NewTicker(20 * time.Millisecond)
@@ -25,7 +25,7 @@ func supervise(job request) response {
 			return response{Limit: memoryLimit(job.Limits.Memory)}
 		}
 		// The clock overcounts on a loaded machine, and processor time when the collector runs beside the job.
-		if min(time.Since(started), processorTime()-usedBefore) > job.Limits.Time {
+		if min(time.Since(started), ProcessorTime()-usedBefore) > job.Limits.Time {
 			return response{Limit: timeLimit(job.Limits.Time)}
 		}
 	}
