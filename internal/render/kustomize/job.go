@@ -70,7 +70,7 @@ type builtObject struct {
 var buildJob = worker.Define("kustomize", runLibrary)
 
 func runLibrary(j job) jobResult {
-	if j.Objects > 2*partSize {
+	if j.Objects > smallRoot {
 		if d := divide(j, partSize); d != nil && d.pays() {
 			if result, ok := d.build(); ok {
 				return result

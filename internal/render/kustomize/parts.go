@@ -16,7 +16,11 @@ import (
 // renaming. So a large root is built in parts. A part owns some families of objects that share a
 // name, and borrows those that they may refer to. Names are settled before references are, so
 // what is borrowed needs nothing more.
-const partSize = 40
+const (
+	partSize = 40
+	// A root with no more objects than this is built faster whole.
+	smallRoot = 200
+)
 
 // family is all the pieces that share a name at some point of the build.
 type family struct {

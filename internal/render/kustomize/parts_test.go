@@ -91,8 +91,8 @@ func (r *randomTree) object() string {
 		kind = "Namespace"
 	}
 	name, namespace, more := r.newName(), pick(r.Rand, "", "", r.namespace()), ""
-	if r.oneIn(20) {
-		more = `, annotations: {config.kubernetes.io/local-config: "true"}`
+	if r.oneIn(6) {
+		more = ", annotations: " + pick(r.Rand, `{config.kubernetes.io/local-config: "true"}`, "{}", "null")
 	}
 	for slices.ContainsFunc(r.made, func(each [3]string) bool { return each[0] == kind && each[1] == name }) && r.oneIn(2) {
 		name = r.newName()
@@ -286,21 +286,39 @@ func TestWhatTiesObjectsOtherwiseIsBuiltWhole(t *testing.T) {
 	}
 }
 
-// The subject is left alone only because an object that it has nothing to do with started out in its namespace.
-func TestPartsSeeWhereOtherObjectsStarted(t *testing.T) {
-	j := jobOf(t, "-- app/kustomization.yaml --\nresources: [a.yaml]\nnamespace: two\nnamePrefix: p-\n-- app/a.yaml --\n"+unrelated(4)+
-		"---\n"+header("ServiceAccount", "robot", "one", "")+"---\n"+header("Secret", "native", "two", "")+
-		"---\n"+header("ClusterRoleBinding", "binding", "", "")+"subjects: [{kind: ServiceAccount, name: robot, namespace: two}]\n")
-	got, _ := divide(j, 1).build()
-	if diff := cmp.Diff(buildWhole(j), got); diff != "" {
-		t.Error(diff)
+// TestPartsKeepRareTies has what random trees seldom do.
+func TestPartsKeepRareTies(t *testing.T) {
+	// The subject is left alone only because an unrelated object started out in its namespace.
+	subject := header("ServiceAccount", "robot", "one", "") + "---\n" + header("Secret", "native", "two", "") + "---\n" +
+		header("ClusterRoleBinding", "binding", "", "") + "subjects: [{kind: ServiceAccount, name: robot, namespace: two}]\n"
+	const moved = "namespace: two\nnamePrefix: p-\n"
+	for name, test := range map[string]struct{ settings, objects string }{
+		"a native of the namespace": {moved, subject},
+		"the first native is deleted": {
+			moved + "patches: [{target: {name: native}, patch: '{kind: Any, metadata: {name: any}, $patch: delete}'}]\n",
+			subject + "---\n" + header("Secret", "second", "two", ""),
+		},
+		"a name that a hash gives": {
+			"namespace: two\nnamePrefix: p-\nconfigMapGenerator: [{name: a, literals: [a=b]}]\n",
+			header("Secret", "p-a-4h2mbtbbt6", "", "") + "---\n" + header("Role", "reader", "", "") + "rules: [{resourceNames: [a]}]\n",
+		},
+		"namespaces that become one": {"namespace: two\n", header("Namespace", "a", "", "") + "---\n" + header("Namespace", "b", "", "")},
+		"the order of kinds named Namespace": {
+			"", "{apiVersion: example.com/v1, kind: Namespace, metadata: {name: a}}\n---\n" + header("Namespace", "b", "", ""),
+		},
+	} {
+		j := jobOf(t, "-- app/kustomization.yaml --\nresources: [a.yaml]\n"+test.settings+"-- app/a.yaml --\n"+unrelated(2)+"---\n"+test.objects)
+		got, ok := divide(j, 1).build()
+		if diff := cmp.Diff(buildWhole(j), got); diff != "" || !ok {
+			t.Errorf("%s: %s", name, diff)
+		}
 	}
 }
 
 func TestLargeRootIsBuiltAndRepairedInParts(t *testing.T) {
 	const root = "-- app/kustomization.yaml --\nresources: [a.yaml]\nnamespace: shop\n"
-	objects := "-- app/a.yaml --\n" + unrelated(3*partSize)
-	if d := divide(jobOf(t, root+objects), partSize); d == nil || len(d.parts) != 3 || !d.pays() {
+	objects := "-- app/a.yaml --\n" + unrelated(smallRoot+partSize)
+	if d := divide(jobOf(t, root+objects), partSize); d == nil || len(d.parts) != smallRoot/partSize+1 || !d.pays() {
 		t.Fatal("it is not divided evenly")
 	}
 	checkObjects(t, "", buildApp(t, newTestBuilder("")))

@@ -195,6 +195,8 @@ func (s *survey) addResources(at entry, text string) (objects []*surveyed) {
 			object.inNamespace = !id.IsClusterScoped()
 			// The library itself writes a namespace into references of these kinds, before it resolves them (again).
 			found.namesNamespace = found.namesNamespace || strings.Contains(id.Kind, "Role") || id.Kind == "Ingress"
+			// Only a patch erases.
+			found.erases = false
 			added.traits, objects = append(added.traits, found), append(objects, object)
 		}
 	}
