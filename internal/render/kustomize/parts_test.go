@@ -296,7 +296,7 @@ func TestPartsKeepRareTies(t *testing.T) {
 		"a native of the namespace": {moved, subject},
 		"the first native is deleted": {
 			moved + "patches: [{target: {name: native}, patch: '{kind: Any, metadata: {name: any}, $patch: delete}'}]\n",
-			subject + "---\n" + header("Secret", "second", "two", ""),
+			header("Service", "native", "two", "") + "---\n" + header("Secret", "second", "two", "") + "---\n" + subject,
 		},
 		"a name that a hash gives": {
 			"namespace: two\nnamePrefix: p-\nconfigMapGenerator: [{name: a, literals: [a=b]}]\n",
