@@ -126,8 +126,13 @@ func (c *shaper) compile(source *spec.Schema) *shape {
 	for name, field := range s.fields {
 		field.gate = gateOf(s.definition, name, c.release)
 	}
-	if key, ok := source.Extensions.GetString("x-kubernetes-patch-merge-key"); ok && source.Extensions["x-kubernetes-list-type"] == nil {
-		s.listKeys = []string{key}
+	// Where a list has no type, server-side apply goes by how a patch merges it.
+	if source.Extensions["x-kubernetes-list-type"] == nil {
+		strategy, _ := source.Extensions.GetString("x-kubernetes-patch-strategy")
+		key, isKeyed := source.Extensions.GetString("x-kubernetes-patch-merge-key")
+		if s.isSet = strategy == "merge" && !isKeyed; isKeyed {
+			s.listKeys = []string{key}
+		}
 	}
 	return s
 }

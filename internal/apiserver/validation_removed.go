@@ -85,7 +85,7 @@ func (v *removedValidation) service(service *core.Service) {
 	v.serviceName(service.Name, func() *field.Path { return field.NewPath("metadata", "name") })
 	v.serviceName(service.GenerateName, func() *field.Path { return field.NewPath("metadata", "generateName") })
 	if policy := service.Spec.ExternalTrafficPolicy; policy == core.ServiceExternalTrafficPolicyLocal && service.Spec.Type == core.ServiceTypeClusterIP && len(service.Spec.ExternalIPs) > 0 { //nolint:staticcheck // Manifests still set the deprecated field.
-		v.refuse(26, spec.Child("externalTrafficPolicy"), policy, "may be set only where `type` is NodePort or LoadBalancer")
+		v.refuse(29, spec.Child("externalTrafficPolicy"), policy, "may be set only where `type` is NodePort or LoadBalancer")
 	}
 	if choice := service.Spec.TrafficDistribution; choice != nil && strings.HasPrefix(*choice, "PreferSame") {
 		v.refuse(34, spec.Child("trafficDistribution"), *choice, "must be PreferClose")
@@ -119,7 +119,7 @@ func (v *removedValidation) ingress(ingress *networking.Ingress) {
 	}
 	const classKey = "kubernetes.io/ingress.class"
 	if class, ok := ingress.Annotations[classKey]; ok && ingress.Spec.IngressClassName != nil && *ingress.Spec.IngressClassName == class {
-		v.refuse(26, field.NewPath("metadata", "annotations").Key(classKey), class, "may not be set beside spec.ingressClassName")
+		v.refuse(27, field.NewPath("metadata", "annotations").Key(classKey), class, "may not be set beside spec.ingressClassName")
 	}
 	backend(ingress.Spec.DefaultBackend, field.NewPath("spec", "defaultBackend"))
 	for i, rule := range ingress.Spec.Rules {
@@ -147,7 +147,7 @@ func (v *removedValidation) driverSecrets(source *core.CSIPersistentVolumeSource
 		"nodePublishSecretRef":       source.NodePublishSecretRef,
 	} {
 		if secret != nil && secret.Name != "" && len(apivalidation.NameIsDNSLabel(secret.Name, false)) > 0 {
-			v.refuse(26, field.NewPath("spec", "csi", name, "name"), secret.Name, "must be a DNS label, without dots")
+			v.refuse(27, field.NewPath("spec", "csi", name, "name"), secret.Name, "must be a DNS label, without dots")
 		}
 	}
 }

@@ -119,7 +119,7 @@ func (v *removedValidation) spreadKeys(constraint core.TopologySpreadConstraint,
 func (v *removedValidation) sharedDisks(volumes []core.Volume, path *field.Path) {
 	for i, volume := range volumes {
 		if disk := volume.GCEPersistentDisk; disk != nil && !disk.ReadOnly {
-			v.refuse(26, path.Index(i).Child("gcePersistentDisk"), disk, "must be read-only where there is more than one pod")
+			v.refuse(29, path.Index(i).Child("gcePersistentDisk"), disk, "must be read-only where there is more than one pod")
 		}
 	}
 }
