@@ -21,7 +21,7 @@ import (
 // eachRecording runs check for each recorded server, with the path of its files less their ending.
 func eachRecording(t *testing.T, check func(t *testing.T, version schemas.Version, base string)) {
 	names, err := filepath.Glob("recorded/*.tsv")
-	if err != nil || len(names) < 14 {
+	if err != nil || len(names) < 16 {
 		t.Fatalf("found %d recordings: %v", len(names), err)
 	}
 	for _, name := range names {

@@ -48,6 +48,9 @@ func Start(t testing.TB, options Options) *Cluster {
 	t.Helper()
 	binaries, err := findBinaries()
 	must(t, err)
+	if _, err := os.Stat(filepath.Join(binaries, "kube-controller-manager")); options.Controllers && err != nil {
+		t.Skipf("%s has no kube-controller-manager", binaries)
+	}
 	c := &Cluster{binaries: binaries, state: t.TempDir(), token: rand.Text()}
 	// The server makes its own certificate at each start, and listens on loopback only.
 	c.client = &http.Client{Timeout: time.Minute, Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}}}
