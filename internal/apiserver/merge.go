@@ -3,6 +3,7 @@ package apiserver
 import (
 	"errors"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
+
+// reordersSince is the release from which a server-side apply that only reorders lists changes the object.
+const reordersSince = 29
 
 // merge returns what an apply makes of the existing object. previous is nil if it is not known.
 func (t *trial) merge(previous, sent map[string]any, old runtime.Object) (map[string]any, error) {
@@ -33,7 +37,11 @@ func (t *trial) merge(previous, sent map[string]any, old runtime.Object) (map[st
 	case isTyped && typed.as != typed.written:
 		return nil, errors.ErrUnsupported
 	case t.request.Mode == ServerSide:
-		return mergeFields(previous, sent, current, t.kind.shape), nil
+		merged := mergeFields(previous, sent, current, t.kind.shape)
+		if t.kind.release < reordersSince && equalButForOrder(merged, current, t.kind.shape) {
+			return current, nil
+		}
+		return merged, nil
 	case !isTyped || typed.written.GroupKind() == crdKind:
 		return mergeFields(previous, sent, current, nil), nil
 	}
@@ -200,15 +208,7 @@ func mergeValue(previous, sent, current any, expected *shape) any {
 
 // mergeItems puts the keyed items that are sent first, so that they keep their indexes.
 func mergeItems(previous, sent, current []any, list *shape) []any {
-	byKey := func(items []any) map[string]any {
-		found := make(map[string]any, len(items))
-		for _, item := range items {
-			key, _ := itemKey(item, list)
-			found[key] = item
-		}
-		return found
-	}
-	previousItems, sentItems, currentItems := byKey(previous), byKey(sent), byKey(current)
+	previousItems, sentItems, currentItems := itemsByKey(previous, list), itemsByKey(sent, list), itemsByKey(current, list)
 	merged := slices.Clone(sent)
 	for i, item := range sent {
 		key, _ := itemKey(item, list)
@@ -224,4 +224,34 @@ func mergeItems(previous, sent, current []any, list *shape) []any {
 		return append(others, merged...)
 	}
 	return append(merged, others...)
+}
+
+func itemsByKey(items []any, list *shape) map[string]any {
+	found := make(map[string]any, len(items))
+	for _, item := range items {
+		key, _ := itemKey(item, list)
+		found[key] = item
+	}
+	return found
+}
+
+// equalButForOrder disregards the order of sets and keyed lists.
+func equalButForOrder(a, b any, expected *shape) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		b, _ := b.(map[string]any)
+		for key, value := range a {
+			if child, _ := expected.child(key); !equalButForOrder(value, b[key], child) {
+				return false
+			}
+		}
+		return len(a) == len(b)
+	case []any:
+		if b, _ := b.([]any); expected != nil && (len(expected.listKeys) > 0 || expected.isSet) {
+			return len(a) == len(b) && maps.EqualFunc(itemsByKey(a, expected), itemsByKey(b, expected), func(a, b any) bool {
+				return equalButForOrder(a, b, expected.item())
+			})
+		}
+	}
+	return reflect.DeepEqual(a, b)
 }

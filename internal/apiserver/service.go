@@ -29,7 +29,17 @@ func allocate(service, old *core.Service) field.ErrorList {
 	if service.Spec.Type == core.ServiceTypeExternalName {
 		return nil
 	}
-	return append(allocateAddresses(&service.Spec), allocateNodePorts(service, old)...)
+	return slices.Concat(releaseErrors(service, old), allocateAddresses(&service.Spec), allocateNodePorts(service, old))
+}
+
+// releaseErrors refuses an update that drops the second IP family and stays dual-stack.
+// Validation does the same, but not for a headless Service.
+func releaseErrors(service, old *core.Service) field.ErrorList {
+	spec := &service.Spec
+	if old == nil || spec.ClusterIP != core.ClusterIPNone || isSingleStack(spec) || len(spec.IPFamilies) != 1 || len(old.Spec.IPFamilies) != 2 {
+		return nil
+	}
+	return field.ErrorList{field.Invalid(field.NewPath("spec", "ipFamilies"), spec.IPFamilies, "may lose its second item only where `ipFamilyPolicy` is SingleStack")}
 }
 
 // keepAllocated gives an update what the Service was allocated before and does not name now.

@@ -41,6 +41,8 @@ type trial struct {
 	faults  []fault
 	// unknown are the fields whose values cannot be known offline, or were taken out.
 	unknown []unknownValue
+	// keyless is the merge key whose absence stops a client-side apply from making its patch.
+	keyless manifest.Path
 	// dropped are the list items that a feature gate takes out. They stay, so that paths fit.
 	dropped []manifest.Path
 	// checksRequired is true where the applier asks for a schema's required fields, and unwritten
@@ -106,6 +108,7 @@ func (t *trial) validate(content map[string]any) {
 		t.addWarnings(t.kind.strategy.WarningsOnCreate(t.kind.context, object))
 	}
 	t.checkTemplates(object)
+	t.addKeyless()
 }
 
 // addDecodeError reports what screening cannot see: the schemas nested in a CRD. For another kind

@@ -46,6 +46,9 @@ func (t *trial) planUpdate() *update {
 	previous := t.previouslyApplied()
 	merged, err := t.merge(previous, sent, old)
 	if err != nil {
+		if previous != nil && len(t.unknown) == 0 {
+			t.keyless = t.missingMergeKey(err)
+		}
 		return nil
 	}
 	object, err := t.decodeSent(merged)

@@ -27,6 +27,15 @@ func TestUpdates(t *testing.T) {
 	beta := func(text string) string { return strings.Replace(text, "apps/v1", "extensions/v1beta1", 1) }
 	class := object("storage.k8s.io/v1", "StorageClass", "provisioner: example.com/disk")
 	crd := definition(poolSchema)
+	driver := func(spec string) string { return object("storage.k8s.io/v1", "CSIDriver", "spec: {"+spec+"}") }
+	modes, reordered := "volumeLifecycleModes: [Persistent, Ephemeral]", "volumeLifecycleModes: [Ephemeral, Persistent]"
+	applied, movedMode := Request{Mode: ServerSide}, []string{"error immutable-field spec.volumeLifecycleModes[0]"}
+	account := func(item string) string { return object("v1", "ServiceAccount", "secrets: ["+item+"]") }
+	dualStack := service("clusterIP: None, ipFamilyPolicy: RequireDualStack, ipFamilies: [IPv4, IPv6], ")
+	oneFamily := strings.Replace(dualStack, ", IPv6", "", 1)
+	suspended := func(metadata string) string {
+		return strings.Replace(job, "template: {", "suspend: true, template: {metadata: {"+metadata+"}, ", 1)
+	}
 	checkAll(t, map[string]scenario{
 		"a selector":                    {object: relabelled, existing: deployment, want: []string{"error immutable-field spec.selector.matchLabels[app]"}, mentions: `from "web"`},
 		"a selector at a beta":          {object: beta(relabelled), existing: deployment, version: 15},
@@ -58,10 +67,21 @@ func TestUpdates(t *testing.T) {
 		"a stale revision": {
 			object: strings.Replace(saved(service("")), `"7"`, `"6"`, 1), existing: saved(service("")), want: []string{"error immutable-field metadata.resourceVersion"},
 		},
-		"another uid":       {object: strings.Replace(saved(service("")), "u1", "u2", 1), existing: saved(service("")), want: []string{"error immutable-field metadata.uid"}},
-		"a CRD's scope":     {object: strings.Replace(crd, "Namespaced", "Cluster", 1), existing: crd, want: []string{"error immutable-field spec.scope"}},
-		"a transition rule": {object: pool("{size: 1}"), existing: pool("{size: 2}"), definition: crd, want: []string{"error immutable-field spec.size"}, mentions: "cannot shrink"},
-		"ratcheting":        {object: pool("{size: 10, tier: silver}"), existing: pool("{size: 10}"), definition: crd},
-		"before ratcheting": {object: pool("{size: 10, tier: silver}"), existing: pool("{size: 10}"), definition: crd, version: 29, want: []string{"error invalid-value spec.size"}},
+		"a new order alone was no change": {object: driver(reordered), existing: driver(modes), request: applied, version: 28},
+		"but was beside another":          {object: driver(reordered + ", requiresRepublish: true"), existing: driver(modes), request: applied, version: 28, want: movedMode},
+		"and later is":                    {object: driver(reordered), existing: driver(modes), request: applied, version: 29, want: movedMode},
+		"an IP family goes":               {object: oneFamily, existing: dualStack, want: []string{"error immutable-field spec.ipFamilies"}},
+		"with its policy":                 {object: strings.Replace(oneFamily, "RequireDual", "Single", 1), existing: dualStack},
+		"a suspended Job's annotations":   {object: suspended("annotations: {a: b}"), existing: suspended("")},
+		"and its other metadata":          {object: suspended("name: a"), existing: suspended(""), want: []string{"error immutable-field spec.template.metadata.name"}},
+		"a driver's setting":              {object: driver("podInfoOnMount: true"), existing: driver(""), version: 29, want: []string{"error immutable-field spec.podInfoOnMount"}},
+		"which later may change":          {object: driver("podInfoOnMount: true, fsGroupPolicy: File"), existing: driver(""), version: 30},
+		"an item without its merge key":   {object: account("{}"), existing: account("{name: a}"), want: []string{"error missing-field secrets[0].name"}},
+		"in a new list":                   {object: account("{}"), existing: object("v1", "ServiceAccount", "")},
+		"another uid":                     {object: strings.Replace(saved(service("")), "u1", "u2", 1), existing: saved(service("")), want: []string{"error immutable-field metadata.uid"}},
+		"a CRD's scope":                   {object: strings.Replace(crd, "Namespaced", "Cluster", 1), existing: crd, want: []string{"error immutable-field spec.scope"}},
+		"a transition rule":               {object: pool("{size: 1}"), existing: pool("{size: 2}"), definition: crd, want: []string{"error immutable-field spec.size"}, mentions: "cannot shrink"},
+		"ratcheting":                      {object: pool("{size: 10, tier: silver}"), existing: pool("{size: 10}"), definition: crd},
+		"before ratcheting":               {object: pool("{size: 10, tier: silver}"), existing: pool("{size: 10}"), definition: crd, version: 29, want: []string{"error invalid-value spec.size"}},
 	})
 }

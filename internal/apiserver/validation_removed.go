@@ -15,6 +15,7 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core"
 	"k8s.io/kubernetes/pkg/apis/flowcontrol"
 	"k8s.io/kubernetes/pkg/apis/networking"
+	"k8s.io/kubernetes/pkg/apis/storage"
 
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -187,6 +188,14 @@ func (t *trial) removedUpdateValidationErrors(object, old runtime.Object) field.
 		if limit := typed.Spec.RevisionHistoryLimit; !equality.Semantic.DeepEqual(limit, old.(*apps.StatefulSet).Spec.RevisionHistoryLimit) {
 			v.refuse(33, field.NewPath("spec", "revisionHistoryLimit"), limit, "is immutable")
 		}
+	case *storage.CSIDriver:
+		before, after := old.(*storage.CSIDriver).Spec, typed.Spec
+		if !equality.Semantic.DeepEqual(before.PodInfoOnMount, after.PodInfoOnMount) {
+			v.refuse(30, field.NewPath("spec", "podInfoOnMount"), after.PodInfoOnMount, "is immutable")
+		}
+		if !equality.Semantic.DeepEqual(before.FSGroupPolicy, after.FSGroupPolicy) {
+			v.refuse(30, field.NewPath("spec", "fsGroupPolicy"), after.FSGroupPolicy, "is immutable")
+		}
 	case *batch.Job:
 		before, after := &old.(*batch.Job).Spec.Template, &typed.Spec.Template
 		if equality.Semantic.DeepEqual(before, after) || old.(*batch.Job).Spec.Suspend == nil || !*old.(*batch.Job).Spec.Suspend {
@@ -196,6 +205,10 @@ func (t *trial) removedUpdateValidationErrors(object, old runtime.Object) field.
 		v.refuse(23, path, nil, "is immutable, even in a suspended Job")
 		if !equality.Semantic.DeepEqual(before.Spec.Containers, after.Spec.Containers) {
 			v.refuse(36, path.Child("spec", "containers"), nil, "is immutable, even in a suspended Job")
+		}
+		rest := before.ObjectMeta
+		if rest.Labels, rest.Annotations = after.Labels, after.Annotations; !equality.Semantic.DeepEqual(rest, after.ObjectMeta) {
+			v.refuse(36, path.Child("metadata"), nil, "is immutable but for its labels and annotations, even in a suspended Job")
 		}
 	}
 	return v.errs
