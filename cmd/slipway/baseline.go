@@ -34,7 +34,7 @@ func writeBaseline(command *cobra.Command, args []string, flags *inputFlags, fil
 	if err != nil {
 		return err
 	}
-	known, err := openBaseline(linter.Request, file)
+	known, err := openBaseline(linter, file)
 	if err != nil {
 		return err
 	}
@@ -49,27 +49,27 @@ func writeBaseline(command *cobra.Command, args []string, flags *inputFlags, fil
 	return printLine(command, "Recorded %s in %s.", count(len(result.Report.Findings), "finding"), escape.Terminal(known.Name))
 }
 
-func openBaseline(request session.Request, file string) (*baseline.Baseline, error) {
-	here, name := request.Settings.Here, baselineOf(request)
+func openBaseline(linter *session.Session, file string) (*baseline.Baseline, error) {
+	here, name := linter.Settings.Here, linter.BaselineName
 	if file != "" {
 		name = here.Name(file)
 	} else if name == "" {
-		name = here.Rel(filepath.Join(baselineHome(request), baseline.FileName))
+		name = here.Rel(filepath.Join(baselineHome(linter), baseline.FileName))
 	}
 	if workdir.Exists(name) {
-		return baseline.Load(here, name)
+		return baseline.Load(linter.Snapshot.Files(), name)
 	}
 	return baseline.New(here, name), nil
 }
 
 // baselineHome returns a folder in which a later run on the same paths finds a baseline.
-func baselineHome(request session.Request) string {
-	here := request.Settings.Here
-	path := here.Abs(placesOf(request.Paths, request.Overlay)[0])
-	if files := request.Settings.Files; len(files) == 1 && files[0].Dir().Holds(path) {
+func baselineHome(linter *session.Session) string {
+	here := linter.Settings.Here
+	path := here.Abs(linter.Locations(linter.Snapshot)[0])
+	if files := linter.Settings.Files; len(files) == 1 && files[0].Dir().Holds(path) {
 		return string(files[0].Dir())
 	}
-	switch root, inRepository := workdir.Repository(path); {
+	switch root, inRepository := linter.Snapshot.Files().Repository(path); {
 	case inRepository:
 		return string(root)
 	case here.Holds(path):

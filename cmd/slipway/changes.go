@@ -4,65 +4,72 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/git"
-	"github.com/slipway-lint/slipway/internal/session"
-	"github.com/slipway-lint/slipway/internal/workdir"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
-// changes returns the files whose bundles are to be reported on, or nil for all.
-func (f *inputFlags) changes(ctx context.Context, request session.Request) (*session.Changes, error) {
+// snapshots returns the files to judge, and those that they are a change to. The latter is nil to report on all.
+func (f *inputFlags) snapshots(ctx context.Context, disk *source.Snapshot, locations []string) (judged, base *source.Snapshot, err error) {
 	flag, since := "--changed-since", f.changedSince
 	if f.staged {
 		// pre-commit sets this when it checks a range of commits, as before a push.
 		flag, since = "--staged", os.Getenv("PRE_COMMIT_FROM_REF")
 	} else if since == "" {
-		return nil, nil
+		return disk, nil, nil
 	}
-	var changed []string
-	asked := map[workdir.Dir]bool{}
-	for _, place := range placesOf(request.Paths, request.Overlay) {
-		path := workdir.Real(request.Settings.Here.Abs(place))
-		root, ok := workdir.Repository(path)
+	var repositories []git.Repository
+	for _, location := range locations {
+		path := disk.Files().Real(location)
+		root, ok := disk.Files().Repository(path)
 		if !ok {
-			return nil, fmt.Errorf("%s needs a git repository, and %s is in none", flag, path)
+			return nil, nil, fmt.Errorf("%s needs a git repository, and %s is in none", flag, path)
 		}
-		if asked[root] {
-			continue
+		if repository := (git.Repository{Root: root}); !slices.Contains(repositories, repository) {
+			repositories = append(repositories, repository)
 		}
-		paths, err := changedIn(ctx, git.Repository{Root: root}, since)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", flag, err)
-		}
-		if changesSign(ctx, root, since, paths) {
-			return session.AllChanged(), nil
-		}
-		asked[root], changed = true, append(changed, paths...)
 	}
-	// Nothing is staged under "pre-commit run --all-files", which must not pass unchecked.
-	if since == "" && len(changed) == 0 {
-		return session.AllChanged(), nil
+	if since != "" {
+		judged = disk
+		base, err = snapshotOf(disk, repositories, func(r git.Repository) (source.Revision, error) { return r.MergeBase(ctx, since) })
+	} else {
+		judged, base, err = f.stagedSnapshots(ctx, disk, repositories)
 	}
-	return session.NewChanges(changed), nil
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", flag, err)
+	}
+	return judged, base, nil
 }
 
-// changesSign reports whether a line was changed that says how every bundle is built or judged.
-func changesSign(ctx context.Context, root workdir.Dir, since string, changed []string) bool {
-	mayHoldSign := func(path string) bool { return bundle.MayHoldSign(filepath.ToSlash(path)) }
-	if !slices.ContainsFunc(changed, mayHoldSign) {
-		return false
+func (f *inputFlags) stagedSnapshots(ctx context.Context, disk *source.Snapshot, repositories []git.Repository) (judged, base *source.Snapshot, err error) {
+	staged := 0
+	base, err = snapshotOf(disk, repositories, func(r git.Repository) (source.Revision, error) {
+		revision, err := r.BeforeStaged(ctx)
+		staged += len(revision.Differs)
+		return revision, err
+	})
+	switch {
+	case err != nil || staged == 0:
+		// Nothing is staged under "pre-commit run --all-files", which must not pass unchecked.
+		return disk, nil, err
+	case f.editsWorkTree:
+		return disk, base, nil
 	}
-	// A partial clone lacks the old texts, and shows no such change.
-	switched, _ := changedIn(ctx, git.Repository{Root: root, Lines: bundle.SwitchPattern}, since)
-	return slices.ContainsFunc(switched, mayHoldSign)
+	if base, err = snapshotOf(disk, repositories, func(r git.Repository) (source.Revision, error) { return r.Head(ctx) }); err != nil {
+		return nil, nil, err
+	}
+	judged, err = snapshotOf(disk, repositories, func(r git.Repository) (source.Revision, error) { return r.Index(ctx) })
+	return judged, base, err
 }
 
-func changedIn(ctx context.Context, repository git.Repository, since string) ([]string, error) {
-	if since == "" {
-		return repository.Staged(ctx)
+func snapshotOf(disk *source.Snapshot, repositories []git.Repository, revisionOf func(git.Repository) (source.Revision, error)) (*source.Snapshot, error) {
+	revisions := make([]source.Revision, len(repositories))
+	for i, repository := range repositories {
+		var err error
+		if revisions[i], err = revisionOf(repository); err != nil {
+			return nil, err
+		}
 	}
-	return repository.ChangedSince(ctx, since)
+	return disk.At(revisions...), nil
 }

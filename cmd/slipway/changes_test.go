@@ -35,8 +35,6 @@ kustomize build --load-restrictor LoadRestrictionsNone prod
 -- Makefile --
 build:
 	kustomize build --load-restrictor LoadRestrictionsNone prod
--- cluster.sh --
-start --runtime-config admissionregistration.k8s.io/v1beta1=true
 -- loose/a.yaml --
 `+faulty("b")+"-- loose/b.yaml --\n"+configMap("c"))
 	runGit(t, "init -q")
@@ -65,9 +63,7 @@ func TestOnlyAffectedBundlesAreReported(t *testing.T) {
 		{name: "generator input", write: "prod/prices.txt", text: "new", want: []string{"prod"}},
 		{name: "new file", write: "loose/c d.yaml", text: configMap("d"), want: []string{"."}},
 		{name: "settings", write: ".slipway.yaml", text: "version: 1", want: []string{".", "dev", "prod"}},
-		{name: "sign taken out", write: "Makefile", text: "build:\n\tkustomize build prod\n", want: []string{".", "dev", "prod"}},
-		{name: "sign deleted", git: "rm -q cluster.sh", want: []string{".", "dev", "prod"}},
-		{name: "line beside a sign", write: "Makefile", text: "all:\n\tkustomize build --load-restrictor LoadRestrictionsNone prod\n"},
+		{name: "a hint that nothing hangs on", write: "Makefile", text: "build:\n\tkustomize build prod\n"},
 		{name: "deleted manifest", git: "rm -q loose/b.yaml", want: []string{"."}},
 		{name: "renamed input", git: "mv prod/prices.txt prices.txt", want: []string{"prod"}},
 	} {
@@ -124,5 +120,68 @@ func TestChangedSinceRefusesWhatIsNoRevision(t *testing.T) {
 	slipway(t, "lint --changed-since absent").want(t, statusFailed, `no revision "absent"`)
 	if slipway(t, "lint --changed-since=--output=written").want(t, statusFailed, "no revision"); workdir.Exists("written") {
 		t.Error("git took the revision for an option")
+	}
+}
+
+func TestChangeToAHintReportsWhatItBreaks(t *testing.T) {
+	enterRepository(t)
+	writeFile(t, "wide/kustomization.yaml", "resources: [../loose/b.yaml]\n")
+	runGit(t, "add .", "commit -qm first", "rm -q Makefile")
+	lintJSON(t, "--staged").want(t, "error render-failed wide/kustomization.yaml:1")
+}
+
+func TestStagedJudgesTheIndex(t *testing.T) {
+	enterRepository(t)
+	runGit(t, "add .", "commit -qm first")
+	writeFile(t, "loose/a.yaml", configMap("b"))
+	runGit(t, "add .")
+	writeFile(t, "loose/a.yaml", faulty("b"))
+	writeFile(t, "loose/untracked.yaml", faulty("u"))
+	lintJSON(t, "--staged").want(t)
+
+	writeFile(t, "loose/a.yaml", faulty("staged"))
+	runGit(t, "add loose/a.yaml")
+	must(t, os.RemoveAll("loose"))
+	slipway(t, "lint --staged").want(t, statusFindings, "loose/a.yaml", "staged")
+}
+
+func TestStagedMissesAFileThatWasNotAdded(t *testing.T) {
+	enterRepository(t)
+	runGit(t, "add .", "commit -qm first")
+	writeFile(t, "dev/new.yaml", configMap("new"))
+	writeFile(t, "dev/kustomization.yaml", "resources: [new.yaml]\n")
+	runGit(t, "add dev/kustomization.yaml")
+	lintJSON(t, "--staged").want(t, "error render-failed dev/kustomization.yaml:1")
+}
+
+func TestStagedReadsFromDiskWhatGitDoesNotHold(t *testing.T) {
+	enter(t, "-- .gitignore --\nignored/\n-- app/kustomization.yaml --\nresources: [ignored/a.yaml]\n-- app/ignored/a.yaml --\n"+configMap("a")+
+		"-- old/a.yaml --\n"+faulty("old"))
+	runGit(t, "init -q", "add .", "commit -qm first")
+	writeFile(t, "app/kustomization.yaml", "resources: [ignored/a.yaml]\nnamespace: shop\n")
+	runGit(t, "add app")
+	writeFile(t, "live.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: shop}\n")
+	lintJSON(t, "--staged --cluster empty").want(t, "error namespace-missing app/kustomization.yaml:2")
+	lintJSON(t, "--staged --cluster live.yaml").want(t)
+	writeFile(t, ".slipway.yaml", "version: 1\ncluster: live.yaml\n")
+	lintJSON(t, "--staged").want(t)
+}
+
+func TestStagedFixEditsTheWorkTree(t *testing.T) {
+	enter(t, "-- a.yaml --\n"+configMap("a"))
+	runGit(t, "init -q", "add .")
+	writeFile(t, "a.yaml", configMap("a")+"data: {size: 1}\n")
+	if slipway(t, "lint --staged --fix").want(t, statusClean); !strings.Contains(readFile(t, "a.yaml"), `"1"`) {
+		t.Error("the file on disk was not fixed")
+	}
+}
+
+func TestDeclaredBundlesReadTheirDeclarations(t *testing.T) {
+	for name, want := range map[string]int{"clusters/west/sync.yaml": 2, "infra/vars.yaml": 2, "apps/shop.yaml": 2} {
+		enterFleet(t)
+		writeFile(t, name, readFile(t, name)+"# edited\n")
+		if got := lintJSON(t, "--changed-since HEAD").Summary.Bundles; got != want {
+			t.Errorf("an edit of %s touches %d bundles, want %d", name, got, want)
+		}
 	}
 }

@@ -58,7 +58,7 @@ func completeRulesAndPacks(*cobra.Command, []string, string) ([]cobra.Completion
 }
 
 func builtInNames() (rules, packs []cobra.Completion) {
-	families, _ := loadAnalyzers(nil)
+	families, _ := loadAnalyzers(nil, nil)
 	packs = []string{settings.AllRules}
 	for _, family := range families {
 		for _, rule := range family.Rules {

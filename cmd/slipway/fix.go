@@ -14,7 +14,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/fix"
 	"github.com/slipway-lint/slipway/internal/report/escape"
 	"github.com/slipway-lint/slipway/internal/session"
-	"github.com/slipway-lint/slipway/internal/workdir"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // fixFlags are the flags of lint that mend what it finds.
@@ -33,7 +33,7 @@ func (f *fixFlags) checkFixing(command *cobra.Command) error {
 }
 
 // mend does what the flags ask for, and returns the result to report: after --fix, that of the mended files.
-func (f *fixFlags) mend(command *cobra.Command, linter *session.Linter, result *session.Result, format string, outputs []output) (*session.Result, error) {
+func (f *fixFlags) mend(command *cobra.Command, linter *session.Session, result *session.Result, format string, outputs []output) (*session.Result, error) {
 	wantsEdits := format == "sarif" && !f.diff || slices.ContainsFunc(outputs, func(o output) bool { return o.format == "sarif" })
 	if wantsEdits && (f.diff || !f.fix) {
 		suggest := func(ctx context.Context) (*session.Result, error) { return result, fix.Suggest(ctx, linter, result) }
@@ -49,7 +49,7 @@ func (f *fixFlags) mend(command *cobra.Command, linter *session.Linter, result *
 		return nil, err
 	}
 	if f.diff {
-		return result, preview(command, outcome, linter.Settings.Here)
+		return result, preview(command, outcome, linter.Snapshot.Files())
 	}
 	if err := uninterrupted(command.Context(), func() error { return fix.Write(outcome.Files, linter.Settings.Here) }); err != nil {
 		return nil, err
@@ -60,8 +60,9 @@ func (f *fixFlags) mend(command *cobra.Command, linter *session.Linter, result *
 	return outcome.Result, nil
 }
 
-func preview(command *cobra.Command, outcome *fix.Outcome, here workdir.Dir) error {
-	root, inRepository := workdir.Repository(string(here))
+func preview(command *cobra.Command, outcome *fix.Outcome, files *source.Files) error {
+	here := files.Here()
+	root, inRepository := files.Repository(".")
 	if !inRepository {
 		root = here
 	}

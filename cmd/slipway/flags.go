@@ -24,6 +24,8 @@ type inputFlags struct {
 
 	failOn, baseline, changedSince string
 	noBaseline, staged             bool
+	// editsWorkTree is true when the files on disk are to be judged, whatever is staged.
+	editsWorkTree bool
 }
 
 // addVersion adds the flag that chooses the release.
@@ -83,8 +85,8 @@ func (f *inputFlags) addRules(command *cobra.Command) {
 // addVerdict adds the flags that choose which findings are reported, and which fail the run.
 func (f *inputFlags) addVerdict(command *cobra.Command) {
 	flags := command.Flags()
-	flags.StringVar(&f.changedSince, "changed-since", "", "report only on the bundles that read a file changed since the git revision `REV`")
-	flags.BoolVar(&f.staged, "staged", false, "report only on the bundles that the staged changes affect")
+	flags.StringVar(&f.changedSince, "changed-since", "", "report only on what the change since the git revision `REV` touches or breaks")
+	flags.BoolVar(&f.staged, "staged", false, "judge what is staged, and report only on what that touches or breaks")
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings recorded in `FILE` (default the nearest baseline)")
 	flags.BoolVar(&f.noBaseline, "no-baseline", false, "report the baseline's findings too")
 	flags.StringVar(&f.failOn, "fail-on", "", "the least `SEVERITY` that fails the run: error (default), warning, none")

@@ -108,7 +108,7 @@ func (f jsonFinding) String() string {
 
 type jsonReport struct {
 	Findings []jsonFinding
-	Summary  struct{ Files, Bundles, Objects, Unchecked int }
+	Summary  struct{ Files, Bundles, Objects, Unchecked, Unaffected int }
 	status   int
 }
 

@@ -55,9 +55,8 @@ func writeSettings(command *cobra.Command, flags *inputFlags, folder string) err
 	if err := checkStorable(linter); err != nil {
 		return err
 	}
-	here := linter.Settings.Here
-	if above, ok := workdir.FindUpward(here.Abs(folder), settings.FileName); ok {
-		say(command, "in this folder the new file takes the place of %s", here.Rel(above))
+	if above, ok := linter.Snapshot.Files().FindUpward(folder, settings.FileName); ok {
+		say(command, "in this folder the new file takes the place of %s", above)
 	}
 	result, err := flags.analyze(command, linter)
 	if err != nil {
@@ -76,11 +75,11 @@ func writeSettings(command *cobra.Command, flags *inputFlags, folder string) err
 }
 
 // checkStorable refuses a flag's path that the settings could not name.
-func checkStorable(linter *session.Linter) error {
-	here, profile := linter.Settings.Here, linter.Settings.For(linter.Paths[0])
-	boundary := workdir.Boundary(here.Abs(linter.Paths[0]))
+func checkStorable(linter *session.Session) error {
+	files, profile := linter.Snapshot.Files(), linter.Settings.For(linter.Paths[0])
+	boundary := files.Boundary(linter.Paths[0])
 	for _, name := range slices.Concat(profile.ClusterPaths(), profile.Values.Strings(), profile.Schemas.Strings(), linter.Settings.Policy.Strings()) {
-		if _, piped := linter.Overlay[name]; piped || !boundary.Holds(workdir.Real(here.Abs(name))) {
+		if files.IsStream(name) || !boundary.Holds(files.Real(name)) {
 			return fmt.Errorf("%s is not in the repository, so the settings cannot name it; move it there, or give it to each run", name)
 		}
 	}

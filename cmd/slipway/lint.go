@@ -52,6 +52,7 @@ func (o *lintOptions) run(command *cobra.Command, args []string) error {
 	if err := firstError(checkChoice("format", o.format, report.Formats()), checkChoice("color", o.color, colorChoices), o.checkFixing(command), err); err != nil {
 		return err
 	}
+	o.editsWorkTree = o.fix || o.diff
 	linter, err := o.linter(command, args)
 	if err != nil {
 		return err
@@ -94,7 +95,7 @@ func (o *lintOptions) write(command *cobra.Command, found *report.Report, output
 	}))...)
 }
 
-func verdict(linter *session.Linter, result *session.Result) error {
+func verdict(linter *session.Session, result *session.Result) error {
 	if linter.Failing(result) > 0 {
 		return errFindings
 	}

@@ -213,7 +213,7 @@ func runAlone(t *testing.T, analyze func(*analyzers.Pass) error) (*session.Resul
 	linter, err := (&inputFlags{}).linter(newLintCommand(), nil)
 	must(t, err)
 	linter.Analyzers = []*analyzers.Analyzer{{Name: "own", Run: analyze}}
-	return linter.Run(t.Context())
+	return linter.Check(t.Context())
 }
 
 func TestPanicInAnAnalyzerIsAnError(t *testing.T) {

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -11,16 +9,16 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/analyzers/all"
-	"github.com/slipway-lint/slipway/internal/baseline"
 	"github.com/slipway-lint/slipway/internal/exceptions"
 	"github.com/slipway-lint/slipway/internal/policy"
 	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/settings"
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
-// linter returns the linter that the flags, the PATHs and the settings file ask for.
-func (f *inputFlags) linter(command *cobra.Command, args []string) (*session.Linter, error) {
+// linter returns the session that the flags and the PATHs ask for.
+func (f *inputFlags) linter(command *cobra.Command, args []string) (*session.Session, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
@@ -28,88 +26,46 @@ func (f *inputFlags) linter(command *cobra.Command, args []string) (*session.Lin
 	if err != nil {
 		return nil, err
 	}
-	reader := &pathReader{here: here, stdin: command.InOrStdin(), overlay: map[string][]byte{}}
-	request := session.Request{Paths: reader.inputs(args), Overlay: reader.overlay}
-	if request.Settings, err = f.settings(reader, request.Paths); err != nil {
+	reader := &pathReader{here: here, stdin: command.InOrStdin(), streams: map[string][]byte{}}
+	config, err := f.sessionConfig(reader, args)
+	if err != nil {
 		return nil, err
 	}
-	if request.Analyzers, err = loadAnalyzers(request.Settings.Policy.Strings()); err != nil {
+	disk := source.Disk().WithStreams(reader.streams)
+	judged, base, err := f.snapshots(command.Context(), disk, config.Locations(disk))
+	if err != nil {
 		return nil, err
 	}
-	if request.Changes, err = f.changes(command.Context(), request); err != nil {
+	opened, err := session.Open(config, judged)
+	if err != nil {
 		return nil, err
 	}
-	if name := baselineOf(request); name != "" && !f.noBaseline {
-		if request.Baseline, err = baseline.Load(here, name); errors.Is(err, os.ErrNotExist) {
-			return nil, fmt.Errorf("%w; slipway baseline writes it", err)
-		} else if err != nil {
-			return nil, err
-		}
-	}
-	if !request.Settings.NoCache {
-		request.CacheDir = cacheDir()
-	}
-	return session.New(request)
+	return opened.Since(base), nil
 }
 
-func (f *inputFlags) settings(reader *pathReader, paths []string) (*settings.Settings, error) {
+func (f *inputFlags) sessionConfig(reader *pathReader, args []string) (session.Config, error) {
+	config := session.Config{Paths: reader.inputs(args), NoSettings: f.noConfig, NoBaseline: f.noBaseline, LoadAnalyzers: loadAnalyzers, CacheDir: cacheDir()}
 	levels, err := f.levels()
-	scope := settings.Scope{
+	config.Flags = settings.Scope{
 		KubeVersion: settings.KubeVersion(f.kubeVersion), Applier: settings.Applier(f.applier), LoadRestrictor: settings.LoadRestrictor(f.loadRestrictor),
 		Namespace: f.namespace, ReleaseName: f.releaseName, Set: f.set, AllowRegistry: f.registries, Rules: levels,
 		Cluster: reader.ofFlag("cluster", f.cluster, true),
 		Values:  reader.ofFlag("values", f.values, true),
 		Schemas: reader.ofFlag("schemas", f.schemas, false),
 	}
-	run := settings.Run{Policy: reader.ofFlag("policy", f.policies, false), FailOn: settings.Threshold(f.failOn), NoCache: f.noCache}
+	config.RunFlags = settings.Run{Policy: reader.ofFlag("policy", f.policies, false), FailOn: settings.Threshold(f.failOn), NoCache: f.noCache}
 	if f.baseline != "" {
-		run.Baseline = settings.Path(reader.here.Name(f.baseline))
+		config.RunFlags.Baseline = settings.Path(reader.here.Name(f.baseline))
 	}
-	if err := firstError(err, reader.err); err != nil {
-		return nil, err
+	if f.config != "" {
+		config.SettingsFile = reader.here.Name(f.config)
 	}
-	files, err := f.settingsFiles(reader, paths)
-	if err != nil {
-		return nil, err
-	}
-	return settings.Combine(reader.here, files, scope, run)
-}
-
-func (f *inputFlags) settingsFiles(reader *pathReader, paths []string) ([]*settings.File, error) {
-	switch {
-	case f.noConfig:
-		return nil, nil
-	case f.config == "":
-		return settings.Find(reader.here, placesOf(paths, reader.overlay))
-	}
-	file, err := settings.Load(reader.here, reader.here.Name(f.config))
-	return []*settings.File{file}, err
-}
-
-// placesOf returns where each PATH lies. What is piped in counts as lying in the working directory.
-func placesOf(paths []string, overlay map[string][]byte) []string {
-	places := make([]string, len(paths))
-	for i, path := range paths {
-		if _, piped := overlay[path]; piped {
-			path = "."
-		}
-		places[i] = path
-	}
-	return places
-}
-
-// baselineOf returns the name of the baseline that is asked for, or else of the nearest, or nothing.
-func baselineOf(request session.Request) string {
-	here, nearest := request.Settings.Here, ""
-	if found, ok := workdir.FindUpward(here.Abs(placesOf(request.Paths, request.Overlay)[0]), baseline.FileName); ok {
-		nearest = here.Rel(found)
-	}
-	return cmp.Or(string(request.Settings.Baseline), nearest)
+	return config, firstError(err, reader.err)
 }
 
 // loadAnalyzers returns the built-in families of rules, and those of the policies.
-func loadAnalyzers(policies []string) ([]*analyzers.Analyzer, error) {
-	rego, err := policy.Analyzer(policies)
+func loadAnalyzers(files *source.Files, policies []string) ([]*analyzers.Analyzer, error) {
+	rego, err := policy.Analyzer(files, policies)
 	if err != nil {
 		return nil, err
 	}
@@ -129,8 +85,8 @@ func cacheDir() string {
 }
 
 // analyze runs a linter once, with progress on a terminal and the account that --verbose asks for.
-func (f *inputFlags) analyze(command *cobra.Command, linter *session.Linter) (*session.Result, error) {
-	result, err := withProgress(command, linter, linter.Run)
+func (f *inputFlags) analyze(command *cobra.Command, linter *session.Session) (*session.Result, error) {
+	result, err := withProgress(command, linter, linter.Check)
 	if nothing, ok := errors.AsType[*session.NoManifestError](err); ok {
 		f.account(command, linter, nothing.Tree)
 	}

@@ -20,14 +20,14 @@ import (
 )
 
 // spareInputs refuses an output that would replace an input of the run, or a manifest under its PATHs.
-func spareInputs(command *cobra.Command, linter *session.Linter, tree *bundle.Tree, outputs []output) error {
+func spareInputs(command *cobra.Command, linter *session.Session, tree *bundle.Tree, outputs []output) error {
 	for _, output := range outputs {
 		old, ok := findOccupant(linter.Settings.Here, output.file)
 		if !ok {
 			continue
 		}
 		stdin, isFile := command.InOrStdin().(*os.File)
-		_, isRead := linter.Overlay[source.Stdin]
+		isRead := linter.Snapshot.IsStream(source.Stdin)
 		if isFile && isRead && isOpenOn(stdin, old.info) || old.isRendered(tree) || old.isConfiguration(linter) {
 			return fmt.Errorf("--output: %s is an input of this run; name another file", output.file)
 		}
@@ -83,9 +83,9 @@ func (o occupant) isRendered(tree *bundle.Tree) bool {
 
 // isConfiguration reports whether it is named as a PATH, by a flag or by the settings, or is read
 // from a folder that a flag or the settings name.
-func (o occupant) isConfiguration(linter *session.Linter) bool {
+func (o occupant) isConfiguration(linter *session.Session) bool {
 	config := linter.Settings
-	named := append(config.Policy.Strings(), baselineOf(linter.Request))
+	named := append(config.Policy.Strings(), linter.BaselineName)
 	flagged := config.For(linter.Paths[0])
 	named = slices.Concat(named, flagged.ClusterPaths(), flagged.Values.Strings(), flagged.Schemas.Strings())
 	for _, file := range config.Files {

@@ -23,7 +23,7 @@ const pipeWait = 3 * time.Second
 type pathReader struct {
 	here    workdir.Dir
 	stdin   io.Reader
-	overlay map[string][]byte
+	streams map[string][]byte
 	err     error
 }
 
@@ -95,14 +95,14 @@ func (r *pathReader) resolve(typed string, takesStreams bool) (string, error) {
 }
 
 func (r *pathReader) read(name string, stream io.Reader) error {
-	if _, twice := r.overlay[name]; twice {
+	if _, twice := r.streams[name]; twice {
 		return fmt.Errorf("%s is named twice, and can be read only once", name)
 	}
 	data, err := source.ReadStream(stream)
 	if err != nil {
 		return source.NewError(name, err)
 	}
-	r.overlay[name] = data
+	r.streams[name] = data
 	return nil
 }
 

@@ -15,7 +15,7 @@ import (
 
 func builtInFamilies(t *testing.T) []*analyzers.Analyzer {
 	t.Helper()
-	families, err := loadAnalyzers(nil)
+	families, err := loadAnalyzers(nil, nil)
 	must(t, err)
 	return families
 }

@@ -35,7 +35,7 @@ func wantsColor(choice string, w io.Writer) bool {
 }
 
 // withProgress does work, and shows on a terminal what the linter is busy with if that takes long.
-func withProgress[T any](command *cobra.Command, linter *session.Linter, work func(context.Context) (T, error)) (T, error) {
+func withProgress[T any](command *cobra.Command, linter *session.Session, work func(context.Context) (T, error)) (T, error) {
 	if isTerminal(command.ErrOrStderr()) {
 		var stop func()
 		linter.Progress, stop = showProgress(command.Context(), command.ErrOrStderr())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/policy"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
@@ -27,7 +28,7 @@ func newTestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			results, err := policy.Test(command.Context(), paths)
+			results, err := policy.Test(command.Context(), source.Disk().Files(), paths)
 			if err != nil {
 				return err
 			}
@@ -51,11 +52,15 @@ func (f *inputFlags) policyPaths(args []string) ([]string, error) {
 	if len(paths) > 0 {
 		return paths, reader.err
 	}
-	switch config, err := f.settings(reader, []string{"."}); {
+	config, err := f.sessionConfig(reader, nil)
+	if err != nil {
+		return nil, err
+	}
+	switch found, err := config.ReadSettings(source.Disk().Files()); {
 	case err != nil:
 		return nil, err
-	case len(config.Policy) > 0:
-		return config.Policy.Strings(), nil
+	case len(found.Policy) > 0:
+		return found.Policy.Strings(), nil
 	case !workdir.IsDir(usualPolicyDir):
 		return nil, errors.New("name the folder of the policy to test; the settings name none")
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/vendored"
 	"github.com/slipway-lint/slipway/internal/vendored/fetch"
-	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
 type vendorOptions struct {
@@ -70,9 +69,9 @@ func (o *vendorOptions) run(command *cobra.Command, args []string) error {
 }
 
 // storeRoot is where lint looks: the repository of the first PATH, or else the working directory.
-func storeRoot(linter *session.Linter) string {
+func storeRoot(linter *session.Session) string {
 	here := linter.Settings.Here
-	if root, ok := workdir.Repository(here.Abs(linter.Paths[0])); ok {
+	if root, ok := linter.Snapshot.Files().Repository(linter.Paths[0]); ok {
 		return here.Rel(string(root))
 	}
 	return "."

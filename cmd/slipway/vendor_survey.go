@@ -19,12 +19,16 @@ var unreadRules = []ruleid.ID{ruleid.YAMLSyntax, ruleid.NotAnObject, ruleid.Rend
 
 // remoteSurvey finds the remote sources that the manifests name, and knows where it could not look.
 type remoteSurvey struct {
-	linter *session.Linter
+	linter *session.Session
 	// tree is the one that was loaded last.
 	tree *bundle.Tree
 }
 
 func (s *remoteSurvey) remotes(ctx context.Context) (remotes []vendored.Remote, err error) {
+	// What was fetched since the last call may name more.
+	if err := s.linter.Update(s.linter.Snapshot.Afresh()); err != nil {
+		return nil, err
+	}
 	if s.tree, err = s.linter.Load(ctx); err != nil {
 		return nil, err
 	}

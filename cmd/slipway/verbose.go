@@ -13,7 +13,7 @@ import (
 )
 
 // account says on standard error how the input was understood.
-func (f *inputFlags) account(command *cobra.Command, linter *session.Linter, tree *bundle.Tree) {
+func (f *inputFlags) account(command *cobra.Command, linter *session.Session, tree *bundle.Tree) {
 	for _, file := range tree.Files {
 		isRead := func(read *settings.File) bool { return read.Name == file.Name }
 		if path.Base(file.Name) == settings.FileName && !f.noConfig && f.config == "" && !slices.ContainsFunc(linter.Settings.Files, isRead) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/schemas"
 )
 
@@ -59,7 +60,7 @@ func readRecords(t testing.TB, path string) []record {
 
 func requestsOf(t testing.TB, records []record) []Request {
 	t.Helper()
-	extra, err := LoadSchemas([]string{filepath.Join(verdictFolder, "crds.json")})
+	extra, err := LoadSchemas(source.Disk().Files(), []string{filepath.Join(verdictFolder, "crds.json")})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/ruleid"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // maxSchemaBytes is well above the OpenAPI document of a cluster with a thousand CRDs.
@@ -23,6 +23,7 @@ const maxSchemaBytes = 256 << 20
 
 // Schemas are those that the user supplies beside the built-in ones.
 type Schemas struct {
+	files       *source.Files
 	definitions []*manifest.Object
 	// published holds the schemas that come without a CRD. Each is made into one when it is needed.
 	published map[schema.GroupVersionKind]publishedSchema
@@ -32,8 +33,8 @@ type Schemas struct {
 }
 
 // LoadSchemas reads CRDs, saved OpenAPI documents and folders of JSON schemas.
-func LoadSchemas(paths []string) (*Schemas, error) {
-	s := &Schemas{published: map[schema.GroupVersionKind]publishedSchema{}, catalog: map[string]string{}}
+func LoadSchemas(files *source.Files, paths []string) (*Schemas, error) {
+	s := &Schemas{files: files, published: map[schema.GroupVersionKind]publishedSchema{}, catalog: map[string]string{}}
 	for _, path := range paths {
 		if err := s.loadPath(path); err != nil {
 			return nil, fmt.Errorf("schemas %s: %w", filepath.ToSlash(path), err)
@@ -59,26 +60,23 @@ func (s *Schemas) ClusterScoped(gvk schema.GroupVersionKind) bool {
 }
 
 func (s *Schemas) loadPath(root string) error {
-	root, err := filepath.EvalSymlinks(root)
-	if err != nil {
-		return err
-	}
+	kind, err := s.files.Kind(root)
 	found := false
-	err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
+	if kind == source.Regular {
+		found, err = s.loadFile(root)
+	} else if kind == source.Folder {
+		err = s.files.Walk(root, func(below string, kind source.Kind) error {
+			switch {
+			case kind == source.Folder && strings.HasPrefix(filepath.Base(below), "."):
+				return fs.SkipDir
+			case kind != source.Regular || !slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(below)):
+				return nil
+			}
+			gave, err := s.loadFile(filepath.Join(root, below))
+			found = found || gave
 			return err
-		case entry.IsDir() && path != root && strings.HasPrefix(entry.Name(), "."):
-			return filepath.SkipDir
-		case !entry.Type().IsRegular():
-			return nil
-		case path != root && !slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(path)):
-			return nil
-		}
-		gave, err := s.loadFile(path)
-		found = found || gave
-		return err
-	})
+		})
+	}
 	if err == nil && !found {
 		return errors.New("found no CRD, OpenAPI document or JSON schema named like kind_version.json")
 	}
@@ -91,17 +89,16 @@ const catalogName = `^[a-z0-9]+([-_][a-z0-9.-]+)?[-_]v\d+((alpha|beta)\d*)?\.jso
 // loadFile reports whether a file gave any schema. A catalog holds thousands, so those are read late.
 func (s *Schemas) loadFile(path string) (bool, error) {
 	name := strings.ToLower(filepath.Base(path))
-	if pattern(catalogName).MatchString(name) && !isDocumentOrManifest(path) {
-		absolute, err := filepath.Abs(path)
-		folder := strings.ToLower(filepath.Base(filepath.Dir(absolute)))
+	if pattern(catalogName).MatchString(name) && !s.isDocumentOrManifest(path) {
+		folder := strings.ToLower(filepath.Base(filepath.Dir(s.files.Real(path))))
 		s.catalog[folder+"/"+name] = path
 		// A folder named like an API group holds the schemas of that group alone.
 		if !pattern(`^[a-z][a-z0-9.-]*\.[a-z]{2,}$`).MatchString(folder) {
 			s.catalog[name] = path
 		}
-		return true, err
+		return true, nil
 	}
-	data, err := readSchemaFile(path)
+	data, err := s.files.Skim(path, maxSchemaBytes)
 	if err != nil {
 		return false, err
 	}
@@ -125,8 +122,8 @@ func (s *Schemas) loadFile(path string) (bool, error) {
 }
 
 // isDocumentOrManifest tells by its first bytes that a file is no JSON schema, whatever its name.
-func isDocumentOrManifest(path string) bool {
-	file, err := os.Open(path)
+func (s *Schemas) isDocumentOrManifest(path string) bool {
+	file, _, err := s.files.Open(path)
 	if err != nil {
 		return true
 	}
@@ -134,13 +131,6 @@ func isDocumentOrManifest(path string) bool {
 	start := make([]byte, 256)
 	length, _ := file.Read(start)
 	return pattern(`^\W*\{\s*"(openapi|swagger|components|definitions|info|apiVersion|kind)"`).Match(start[:length])
-}
-
-func readSchemaFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > maxSchemaBytes {
-		return nil, fmt.Errorf("%s is past the limit of %d bytes on a schema file", filepath.ToSlash(path), maxSchemaBytes)
-	}
-	return os.ReadFile(path)
 }
 
 // parseDocument returns a file that is one JSON mapping or an OpenAPI document in YAML, or else nil.
@@ -171,7 +161,7 @@ func (s *Schemas) definitionOf(gvk schema.GroupVersionKind) *manifest.Object {
 			kind + "-" + gvk.Group + "-", kind + "-" + shortGroup + "-", kind + "_",
 		} {
 			if path, ok := s.catalog[name+gvk.Version+".json"]; ok {
-				data, _ := readSchemaFile(path)
+				data, _ := s.files.Skim(path, maxSchemaBytes)
 				if document := parseDocument(data); document != nil {
 					return publishedSchema{document: document, root: document, openByDefault: true}.asDefinition(gvk)
 				}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/slipway-lint/slipway/internal/ruleid"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 func folderWith(t *testing.T, name, text string) string {
@@ -35,7 +36,7 @@ func TestEachSortOfSchemaJudgesAlike(t *testing.T) {
 		"v2.json":                  `{"swagger": "2.0", "definitions": {"Spec": ` + spec + `, "Pool": {` + kinds + `, "properties": {"spec": {"$ref": "#/definitions/Spec"}, "loop": {"$ref": "#/definitions/Pool"}}}}}`,
 		"apis_example.com_v1.json": `{"openapi": "3.0.0", "components": {"schemas": {"Spec": ` + spec + `, "Pool": {` + kinds + `, "properties": {"spec": {"allOf": [{"$ref": "#/components/schemas/Spec"}]}}}}}}`,
 	} {
-		extra, err := LoadSchemas([]string{folderWith(t, name, text)})
+		extra, err := LoadSchemas(source.Disk().Files(), []string{folderWith(t, name, text)})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,7 +69,7 @@ func TestSchemasThatGiveNothingAreAnError(t *testing.T) {
 		filepath.Join(t.TempDir(), "absent"):   "absent",
 		huge:                                   "past the limit",
 	} {
-		if _, err := LoadSchemas([]string{path}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := LoadSchemas(source.Disk().Files(), []string{path}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error that mentions %q", err, want)
 		}
 	}

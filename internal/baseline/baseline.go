@@ -49,9 +49,9 @@ func New(here workdir.Dir, name string) *Baseline {
 }
 
 // Load reads the baseline in the file called name.
-func Load(here workdir.Dir, name string) (*Baseline, error) {
-	b := New(here, name)
-	data, err := source.NewFiles(source.Config{Boundaries: []string{string(workdir.Boundary(string(b.dir)))}}).Read(name)
+func Load(files *source.Files, name string) (*Baseline, error) {
+	b := New(files.Here(), name)
+	data, err := files.Within(string(files.Boundary(string(b.dir)))).Read(name)
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,10 @@
-// Package bundle finds what gets applied together under the given paths, and renders it.
+// Package bundle says what gets applied together, by whom, and to which cluster.
 package bundle
 
 import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/source"
-	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // Applier names who sends a bundle to the cluster.
@@ -27,6 +26,15 @@ const (
 func Appliers() []Applier {
 	return []Applier{Kubectl, Create, ServerSide, FailFast, Helm, Helm3, ArgoCD, Flux}
 }
+
+// LoadRestrictor says whether a kustomization may read files outside its own folder.
+type LoadRestrictor string
+
+// The load restrictors, as kustomize spells them.
+const (
+	RootOnly     LoadRestrictor = "LoadRestrictionsRootOnly"
+	Unrestricted LoadRestrictor = "LoadRestrictionsNone"
+)
 
 // Bundle is what gets applied together.
 type Bundle struct {
@@ -61,13 +69,6 @@ type Bundle struct {
 	// SwitchesOn reports whether the repository shows that its cluster has a feature gate or an API on.
 	SwitchesOn func(name string) bool
 	render.Result
-
-	// gathers are the folders from which it takes any file that is put there, and leaves those
-	// below them that belong to other bundles. Both are absolute.
-	gathers, leaves []string
-	names           *walk.Names
-	// objectFiles returns the files that its objects are written in.
-	objectFiles func() map[string]bool
 }
 
 // Release is the Helm release of a chart.

@@ -68,7 +68,7 @@ func newFix(findings []finding.Finding) *fix {
 
 // mender carries out one request.
 type mender struct {
-	linter *session.Linter
+	linter *session.Session
 	*workspace
 	// selected holds the names of the bundles whose findings are to be fixed.
 	selected map[string]bool
@@ -77,13 +77,13 @@ type mender struct {
 	trials   int
 }
 
-func newMender(ctx context.Context, linter *session.Linter, result *session.Result) (*mender, *tree, error) {
+func newMender(ctx context.Context, linter *session.Session, result *session.Result) (*mender, *tree, error) {
 	m := &mender{linter: linter, selected: map[string]bool{}, declined: map[site]string{}}
 	for _, run := range result.Rehearsal.Runs {
 		m.selected[run.Bundle.Name] = true
 	}
 	m.workspace = newWorkspace(linter, result.Tree)
-	if linter.Changes == nil || !slices.ContainsFunc(result.Report.Findings, hasRepair) {
+	if !linter.ReportsChanges() || !slices.ContainsFunc(result.Report.Findings, hasRepair) {
 		return m, m.newTree(result, nil), nil
 	}
 	// A bundle that is not reported on must not be the worse either.
@@ -99,7 +99,7 @@ func (m *mender) stages() []stage {
 }
 
 // Mend fixes what it can of a result, round by round until nothing more changes.
-func Mend(ctx context.Context, linter *session.Linter, result *session.Result) (*Outcome, error) {
+func Mend(ctx context.Context, linter *session.Session, result *session.Result) (*Outcome, error) {
 	m, current, err := newMender(ctx, linter, result)
 	if err != nil {
 		return nil, err
@@ -142,12 +142,17 @@ func (m *mender) repairable(t *tree) []finding.Finding {
 
 // resultOf returns the result for a tree that the request itself would have.
 func (m *mender) resultOf(ctx context.Context, t *tree) (*session.Result, error) {
-	if m.linter.Changes == nil {
+	if !m.linter.ReportsChanges() {
 		return t.Result, nil
 	}
-	linter := m.linter.WithEdits(m.overlay(t.edited))
-	linter.Changes = m.linter.Changes
-	return linter.Run(ctx)
+	return m.checkEdited(ctx, m.linter.Clone(), t.edited)
+}
+
+func (m *mender) checkEdited(ctx context.Context, trial *session.Session, edited map[string]File) (*session.Result, error) {
+	if err := trial.Update(m.linter.Snapshot.WithUnsaved(m.overlay(edited))); err != nil {
+		return nil, err
+	}
+	return trial.Check(ctx)
 }
 
 func (m *mender) left(result *session.Result) []Remark {
@@ -184,7 +189,7 @@ func (o *Outcome) Explain() {
 }
 
 // Suggest gives the findings of a report the edits that Mend would start with.
-func Suggest(ctx context.Context, linter *session.Linter, result *session.Result) error {
+func Suggest(ctx context.Context, linter *session.Session, result *session.Result) error {
 	m, current, err := newMender(ctx, linter, result)
 	if err != nil {
 		return err

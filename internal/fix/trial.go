@@ -137,7 +137,7 @@ func (m *mender) followUp(ctx context.Context, r *review, passed *settled) error
 }
 
 func (m *mender) lint(ctx context.Context, edited map[string]File) (*tree, error) {
-	result, err := m.linter.WithEdits(m.overlay(edited)).Run(ctx)
+	result, err := m.checkEdited(ctx, m.linter.Since(nil), edited)
 	if err != nil {
 		return nil, err
 	}

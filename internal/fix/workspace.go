@@ -32,16 +32,16 @@ var (
 
 // workspace knows files by their real paths, since links can give one file several names.
 type workspace struct {
-	here    workdir.Dir
-	streams map[string][]byte
+	here  workdir.Dir
+	input *source.Files
 	// names returns the names under which the bundles read each file.
 	names func() map[string][]string
 	// twins returns the one path that stands for each of the hard links among the inputs.
 	twins func() map[string]string
 }
 
-func newWorkspace(linter *session.Linter, loaded *bundle.Tree) *workspace {
-	w := &workspace{here: linter.Settings.Here, streams: linter.Overlay}
+func newWorkspace(linter *session.Session, loaded *bundle.Tree) *workspace {
+	w := &workspace{here: linter.Settings.Here, input: linter.Snapshot.Files()}
 	w.twins = sync.OnceValue(func() map[string]string { return hardLinks(w.here, loaded) })
 	w.names = sync.OnceValue(func() map[string][]string {
 		read, names := map[string]bool{}, map[string][]string{}
@@ -60,7 +60,7 @@ func newWorkspace(linter *session.Linter, loaded *bundle.Tree) *workspace {
 }
 
 func (w *workspace) pathOf(name string) string {
-	path := workdir.Real(w.here.Abs(name))
+	path := w.input.Real(name)
 	return cmp.Or(w.twins()[path], path)
 }
 
@@ -117,7 +117,7 @@ func byPath(a, b *file) int { return strings.Compare(a.path, b.path) }
 // open returns the file at a place, if the place may be edited.
 func (t *tree) open(place manifest.Place) (*file, error) {
 	name := place.Key.File
-	if _, piped := t.streams[name]; piped {
+	if t.input.IsStream(name) {
 		return nil, errStream
 	}
 	if !place.Literal || !place.Exact {
@@ -144,7 +144,7 @@ func (t *tree) read(f *file, name string) error {
 	switch {
 	case strings.Contains(filepath.ToSlash(f.path), "/"+vendored.Dir+"/"):
 		return errVendored
-	case isTemplate(f.path):
+	case t.isTemplate(f.path):
 		return errTemplate
 	case f.IsEncrypted():
 		return errEncrypted
@@ -155,9 +155,9 @@ func (t *tree) read(f *file, name string) error {
 }
 
 // isTemplate also knows a chart's template that a kustomization takes for a plain file.
-func isTemplate(path string) bool {
+func (w *workspace) isTemplate(path string) bool {
 	for dir := range workdir.Upward(filepath.Dir(path)) {
-		if filepath.Base(dir) == "templates" && workdir.Exists(filepath.Join(filepath.Dir(dir), "Chart.yaml")) {
+		if filepath.Base(dir) == "templates" && w.input.Has(filepath.Join(filepath.Dir(dir), "Chart.yaml")) {
 			return true
 		}
 	}

@@ -49,7 +49,7 @@ func (f Failure) Breaks() bool { return f.From > schemas.Oldest() }
 func (f Failure) Recovers() bool { return f.To < schemas.Newest() }
 
 // Make runs a linter on each release. It renders again only for a chart, which can ask for the release.
-func Make(ctx context.Context, linter *session.Linter) (*Forecast, error) {
+func Make(ctx context.Context, linter *session.Session) (*Forecast, error) {
 	forecast, history := &Forecast{}, &history{latest: map[subject]int{}}
 	for version := schemas.Oldest(); version <= schemas.Newest(); version++ {
 		at := linter.At(version)
@@ -74,7 +74,7 @@ func Make(ctx context.Context, linter *session.Linter) (*Forecast, error) {
 }
 
 // load bears a chart that has nothing for some releases.
-func load(ctx context.Context, linter *session.Linter) (*bundle.Tree, error) {
+func load(ctx context.Context, linter *session.Session) (*bundle.Tree, error) {
 	tree, err := linter.Load(ctx)
 	if nothing, ok := errors.AsType[*session.NoManifestError](err); ok && slices.ContainsFunc(nothing.Tree.Bundles, usesChart) {
 		return nothing.Tree, nil

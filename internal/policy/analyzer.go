@@ -11,19 +11,22 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/ruleid"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // Analyzer returns the built-in Rego rules and those in the files and folders at paths.
 // A policy that does not compile is an error that names its file and line.
-func Analyzer(paths []string) (*analyzers.Analyzer, error) { return newAnalyzer(paths, defaultLimits) }
+func Analyzer(files *source.Files, paths []string) (*analyzers.Analyzer, error) {
+	return newAnalyzer(files, paths, defaultLimits)
+}
 
-func newAnalyzer(paths []string, within limits) (*analyzers.Analyzer, error) {
+func newAnalyzer(files *source.Files, paths []string, within limits) (*analyzers.Analyzer, error) {
 	all, err := builtInRules()
 	if err != nil {
 		return nil, err
 	}
 	if len(paths) > 0 {
-		own, err := userRules(paths, within)
+		own, err := userRules(files, paths, within)
 		if err != nil {
 			return nil, err
 		}

@@ -14,12 +14,13 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/settings"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 var everyRule = settings.Scope{Rules: settings.Levels{settings.AllRules: settings.On}}
 
 func TestTheRulesPassTheirRegoTests(t *testing.T) {
-	results, err := Test(t.Context(), []string{"../../rules"})
+	results, err := Test(t.Context(), source.Disk().Files(), []string{"../../rules"})
 	must(t, err)
 	tested := map[string]bool{}
 	for _, result := range results {

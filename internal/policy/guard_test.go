@@ -10,6 +10,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/settings"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 func TestARunawayPackageIsOneFinding(t *testing.T) {
@@ -58,7 +59,7 @@ func TestCompilingHasALimit(t *testing.T) {
 	enter(t, "-- policy/p.rego --\npackage main\n"+policy.String())
 	within := defaultLimits
 	within.uncounted = 0
-	if _, err := newAnalyzer([]string{"policy"}, within); err == nil || !strings.Contains(err.Error(), "passed the limit") {
+	if _, err := newAnalyzer(source.Disk().Files(), []string{"policy"}, within); err == nil || !strings.Contains(err.Error(), "passed the limit") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -98,7 +99,7 @@ group.test_inside if true
 `)
 	within := defaultLimits
 	within.steps = 10_000
-	results, err := testWithin(t.Context(), []string{"policy"}, within)
+	results, err := testWithin(t.Context(), source.Disk().Files(), []string{"policy"}, within)
 	must(t, err)
 	var got []string
 	for _, r := range results {
@@ -121,7 +122,7 @@ func TestALiteralThatDoublesDoesNotCompile(t *testing.T) {
 			body += fmt.Sprintf(`; x%d := {"a": x%d, "b": [x%[2]d]}`, i+1, i)
 		}
 		enter(t, fmt.Sprintf("-- policy/p.rego --\npackage main\ndeny contains \"no\" if { %s; count(x%d) > 0 }\n", body, levels))
-		if _, err := Analyzer([]string{"policy"}); fmt.Sprint(err) != want {
+		if _, err := Analyzer(source.Disk().Files(), []string{"policy"}); fmt.Sprint(err) != want {
 			t.Errorf("%d levels: got %v", levels, err)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/settings"
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/workdir"
 	"github.com/slipway-lint/slipway/internal/worker"
 )
@@ -58,17 +59,15 @@ func lintApp(t testing.TB, scope settings.Scope, within limits) (*session.Result
 	if workdir.IsDir("policy") {
 		paths = []string{"policy"}
 	}
-	analyzer, err := newAnalyzer(paths, within)
+	load := func(files *source.Files, _ []string) ([]*analyzers.Analyzer, error) {
+		analyzer, err := newAnalyzer(files, paths, within)
+		return []*analyzers.Analyzer{analyzer}, err
+	}
+	linter, err := session.Open(session.Config{Paths: []string{"app"}, Flags: scope, NoSettings: true, LoadAnalyzers: load}, source.Disk())
 	if err != nil {
 		return nil, err
 	}
-	here, err := workdir.Current()
-	must(t, err)
-	combined, err := settings.Combine(here, nil, scope, settings.Run{})
-	must(t, err)
-	linter, err := session.New(session.Request{Paths: []string{"app"}, Settings: combined, Analyzers: []*analyzers.Analyzer{analyzer}})
-	must(t, err)
-	return linter.Run(t.Context())
+	return linter.Check(t.Context())
 }
 
 func findingsOf(t *testing.T, archive string, scope settings.Scope) []finding.Finding {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/source"
-	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
 // library is a user's Rego files and data files.
@@ -29,12 +27,12 @@ type library struct {
 func isTestFile(name string) bool { return strings.HasSuffix(name, "_test.rego") }
 
 // load reads the files and folders at paths, but for the Rego files that skip picks.
-func load(paths []string, skip func(name string) bool) (*library, error) {
+func load(files *source.Files, paths []string, skip func(name string) bool) (*library, error) {
 	l := &library{texts: map[string]string{}, modules: map[string]*ast.Module{}, data: map[string]any{}}
 	read := map[string]bool{}
 	for _, root := range paths {
 		root = path.Clean(filepath.ToSlash(root))
-		names, files, err := list(root)
+		names, confined, err := list(files, root)
 		if err != nil {
 			return nil, err
 		}
@@ -43,7 +41,7 @@ func load(paths []string, skip func(name string) bool) (*library, error) {
 				continue
 			}
 			read[name] = true
-			if err := l.add(files, root, name); err != nil {
+			if err := l.add(confined, root, name); err != nil {
 				return nil, err
 			}
 		}
@@ -55,27 +53,21 @@ func load(paths []string, skip func(name string) bool) (*library, error) {
 }
 
 // list returns the Rego and data files at root, and a reader that no link leads out of root's repository.
-func list(root string) ([]string, *source.Files, error) {
-	absolute, err := filepath.Abs(root)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !workdir.IsDir(root) {
-		return []string{root}, source.NewFiles(source.Config{}), nil
+func list(files *source.Files, root string) ([]string, *source.Files, error) {
+	if !files.IsFolder(root) {
+		return []string{root}, files, nil
 	}
 	var names []string
-	err = fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return source.NewError(path.Join(root, name), err)
-		case name != "." && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
+	err := files.Walk(root, func(name string, kind source.Kind) error {
+		switch isHidden := strings.HasPrefix(path.Base(name), "."); {
+		case kind == source.Folder && isHidden:
 			return fs.SkipDir
-		case !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && (path.Ext(name) == ".rego" || isDataFile(name)):
+		case kind != source.Folder && !isHidden && (path.Ext(name) == ".rego" || isDataFile(name)):
 			names = append(names, path.Join(root, name))
 		}
 		return nil
 	})
-	return names, source.NewFiles(source.Config{Boundaries: []string{absolute, string(workdir.Boundary(absolute))}}), err
+	return names, files.Within(root, string(files.Boundary(root))), err
 }
 
 func isDataFile(name string) bool {

@@ -30,12 +30,12 @@ type TestResult struct {
 
 // Test runs the test_ rules in the files and folders at paths, with the functions and the data that
 // lint gives a policy. The results are in the order of the source. It is an error to find no test.
-func Test(ctx context.Context, paths []string) ([]TestResult, error) {
-	return testWithin(ctx, paths, defaultLimits)
+func Test(ctx context.Context, files *source.Files, paths []string) ([]TestResult, error) {
+	return testWithin(ctx, files, paths, defaultLimits)
 }
 
-func testWithin(ctx context.Context, paths []string, within limits) ([]TestResult, error) {
-	l, err := load(paths, func(string) bool { return false })
+func testWithin(ctx context.Context, files *source.Files, paths []string, within limits) ([]TestResult, error) {
+	l, err := load(files, paths, func(string) bool { return false })
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
+
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // userPackage is the modules of one package, in the order of their files' names.
@@ -24,8 +26,8 @@ type declared struct {
 }
 
 // userRules compiles the policies at paths, all together, and returns their rules.
-func userRules(paths []string, within limits) ([]*rule, error) {
-	l, err := load(paths, isTestFile)
+func userRules(files *source.Files, paths []string, within limits) ([]*rule, error) {
+	l, err := load(files, paths, isTestFile)
 	if err != nil {
 		return nil, err
 	}

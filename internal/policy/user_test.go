@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/slipway-lint/slipway/internal/settings"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 func TestConftestPolicies(t *testing.T) {
@@ -154,7 +155,7 @@ func TestImpureFunctionsDoNotCompile(t *testing.T) {
 			if strings.Contains(call, " with ") {
 				want = "does not compile"
 			}
-			if _, err := Analyzer([]string{"policy"}); err == nil || !strings.HasPrefix(err.Error(), "policy/p.rego:3: ") || !strings.Contains(err.Error(), want) {
+			if _, err := Analyzer(source.Disk().Files(), []string{"policy"}); err == nil || !strings.HasPrefix(err.Error(), "policy/p.rego:3: ") || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v", err)
 			}
 		})
@@ -215,7 +216,7 @@ test_passes { deny["no"] with input as parse_config("yaml", "kind: Pod") }
 test_fails { deny["no"] with input as {} }
 todo_test_later { false }
 `)
-	results, err := Test(t.Context(), []string{"policy"})
+	results, err := Test(t.Context(), source.Disk().Files(), []string{"policy"})
 	must(t, err)
 	var got []string
 	for _, r := range results {
@@ -229,7 +230,7 @@ todo_test_later { false }
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if _, err := Test(t.Context(), []string{"policy/p.rego"}); err == nil || !strings.Contains(err.Error(), "no test") {
+	if _, err := Test(t.Context(), source.Disk().Files(), []string{"policy/p.rego"}); err == nil || !strings.Contains(err.Error(), "no test") {
 		t.Errorf("without tests: got %v", err)
 	}
 }

@@ -2,6 +2,9 @@
 package render
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/source"
@@ -17,14 +20,23 @@ type Environment struct {
 	CacheDir string
 }
 
+// Through returns the environment of one rendering, which reads all by its own files.
+func (e Environment) Through(files *source.Files) Environment {
+	e.Files, e.Vendored = files, e.Vendored.Through(files)
+	return e
+}
+
 // Result is the outcome of one rendering.
 type Result struct {
 	// Objects are in the order that the renderer gives them.
 	Objects []*manifest.Object
 	// Findings are those of the input rules.
 	Findings []finding.Finding
-	// Inputs are the files that were read, or looked for in vain.
+	// Reads are all that it depends on, and Inputs the files among that, read or sought in vain.
+	Reads  []*source.Record
 	Inputs []string
+	// Failure is set when the machine, and not the input, kept it from being rendered.
+	Failure error
 	// Incomplete is true when a part could not be rendered, which may provide anything.
 	Incomplete bool
 	// Remotes are the sources outside the tree that it refers to, vendored or not.
@@ -44,7 +56,18 @@ func (r *Result) Edit(edit func(*manifest.Object) *manifest.Object) {
 func (r *Result) Add(other Result) {
 	r.Objects = append(r.Objects, other.Objects...)
 	r.Findings = append(r.Findings, other.Findings...)
+	r.Reads, r.Failure = append(r.Reads, other.Reads...), cmp.Or(r.Failure, other.Failure)
 	r.Inputs = append(r.Inputs, other.Inputs...)
 	r.Remotes = append(r.Remotes, other.Remotes...)
 	r.Incomplete = r.Incomplete || other.Incomplete
+}
+
+// NoteRead notes what was read to make the result.
+func (r *Result) NoteRead(record *source.Record, snapshot *source.Snapshot) {
+	r.Reads, r.Inputs = append(slices.Clip(r.Reads), record), append(slices.Clip(r.Inputs), record.Files(snapshot)...)
+}
+
+// Emptied returns a result that depends on the same files, and has only the findings given.
+func (r *Result) Emptied(findings ...finding.Finding) Result {
+	return Result{Reads: r.Reads, Inputs: r.Inputs, Findings: findings}
 }

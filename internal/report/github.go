@@ -20,7 +20,7 @@ var githubCommands = map[finding.Severity]string{finding.Error: "error", finding
 func writeGitHub(w *bufio.Writer, report *Report, _ Options) error {
 	data := strings.NewReplacer("%", "%25", "\n", "%0A")
 	property := strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	paths := newRepositoryPaths(report.RepositoryRoot)
+	paths := newRepositoryPaths(report)
 	for _, f := range mostSevereFirst(report.Findings) {
 		fmt.Fprintf(w, "::%s ", githubCommands[f.Severity()])
 		if f.At.File != "" {

@@ -27,7 +27,7 @@ type gitlabIssue struct {
 
 // writeGitLab prints a Code Quality report.
 func writeGitLab(w *bufio.Writer, report *Report, _ Options) error {
-	paths, seen := newRepositoryPaths(report.RepositoryRoot), map[string]int{}
+	paths, seen := newRepositoryPaths(report), map[string]int{}
 	err := writeJSONList(w, report.Findings, func(f *finding.Finding) gitlabIssue {
 		issue := gitlabIssue{Description: escape.Visible(f.Message), CheckName: f.Rule.Name, Severity: gitlabSeverities[f.Severity()]}
 		issue.Location.Path, issue.Location.Lines.Begin = paths.of(f.At.File), max(f.At.Line, 1)

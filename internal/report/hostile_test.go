@@ -34,7 +34,7 @@ func hostileReport() *Report {
 		}},
 		Summary: Summary{Unchecked: 1, UncheckedKinds: []string{hostileText}},
 		Rules:   []*analyzers.Rule{{Name: hostileText, Summary: hostileText, Why: hostileText, Remedy: hostileText}},
-		Sources: source.NewFiles(source.Config{Overlay: map[string][]byte{hostileText: []byte(text)}}),
+		Sources: source.Disk().WithUnsaved(map[string][]byte{hostileText: []byte(text)}).Files(),
 	}
 }
 

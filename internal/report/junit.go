@@ -51,7 +51,7 @@ func writeJUnit(w *bufio.Writer, report *Report, _ Options) error {
 	summary := junitCase{Name: "summary", Class: toolName, Output: joinEscaped(report.summaryLines())}
 	all := junitSuites{Name: toolName, junitCounts: junitCounts{Tests: len(report.Findings) + 1}}
 	all.Suites = []*junitSuite{{Name: toolName, junitCounts: junitCounts{Tests: 1}, Cases: []junitCase{summary}}}
-	suites, paths, seen := map[string]*junitSuite{}, newRepositoryPaths(report.RepositoryRoot), map[string]int{}
+	suites, paths, seen := map[string]*junitSuite{}, newRepositoryPaths(report), map[string]int{}
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		test := newJUnitCase(report, f, escape.Terminal(paths.of(f.At.File)))

@@ -30,7 +30,7 @@ func largeReport(n int) *Report {
 		})
 	}
 	report.Findings[n-1].Effect = finding.Refused
-	report.Sources = source.NewFiles(source.Config{Overlay: files})
+	report.Sources = source.Disk().WithUnsaved(files).Files()
 	return report
 }
 

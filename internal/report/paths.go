@@ -8,12 +8,13 @@ import (
 
 // repositoryPaths names files as a code host does: from the repository's root, with links resolved.
 type repositoryPaths struct {
+	files *source.Files
 	root  string
 	known map[string]string
 }
 
-func newRepositoryPaths(root string) repositoryPaths {
-	return repositoryPaths{root: realPath(root), known: map[string]string{}}
+func newRepositoryPaths(report *Report) repositoryPaths {
+	return repositoryPaths{files: report.Sources, root: report.Sources.Real(report.RepositoryRoot), known: map[string]string{}}
 }
 
 func (p repositoryPaths) of(file string) string {
@@ -23,25 +24,10 @@ func (p repositoryPaths) of(file string) string {
 	name, ok := p.known[file]
 	if !ok {
 		name = file
-		if relative, err := filepath.Rel(p.root, realPath(filepath.FromSlash(file))); err == nil {
+		if relative, err := filepath.Rel(p.root, p.files.Real(file)); err == nil {
 			name = filepath.ToSlash(relative)
 		}
 		p.known[file] = name
 	}
 	return name
-}
-
-// realPath makes name absolute and resolves its links, as far as it exists.
-func realPath(name string) string {
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return name
-	}
-	if resolved, err := filepath.EvalSymlinks(absolute); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(absolute); parent != absolute {
-		return filepath.Join(realPath(parent), filepath.Base(absolute))
-	}
-	return absolute
 }

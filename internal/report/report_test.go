@@ -75,7 +75,7 @@ func sampleReport() *Report {
 			Versions: []string{"1.34"}, VersionDefaulted: true, Excepted: 2,
 		},
 		Rules:          []*analyzers.Rule{{Name: "unknown-field", Severity: finding.Error, Summary: "A field is unknown.", Why: "It is refused.", Remedy: "Mend it."}},
-		Sources:        source.NewFiles(source.Config{Overlay: map[string][]byte{at(0, 0, 0).File: []byte(sampleText)}}),
+		Sources:        source.Disk().WithUnsaved(map[string][]byte{at(0, 0, 0).File: []byte(sampleText)}).Files(),
 		RepositoryRoot: "..", ToolVersion: "v1.2.3",
 	}
 }
@@ -137,7 +137,7 @@ func TestSummaryOfACleanRun(t *testing.T) {
 
 func TestEmptyReportHasNoNulls(t *testing.T) {
 	for _, format := range Formats() {
-		if got := render(t, format, &Report{}); got == "" || strings.Contains(got, "null") {
+		if got := render(t, format, &Report{Sources: source.Disk().Files()}); got == "" || strings.Contains(got, "null") {
 			t.Errorf("%s: got %q", format, got)
 		}
 	}
@@ -170,7 +170,7 @@ func TestPathsAreResolvedFromTheRepositoryRoot(t *testing.T) {
 		t.Skip("no symbolic links here:", err)
 	}
 	t.Chdir(filepath.Join(root, "link"))
-	paths := newRepositoryPaths(root)
+	paths := newRepositoryPaths(&Report{Sources: source.Disk().Files(), RepositoryRoot: root})
 	for file, want := range map[string]string{"a.yaml": "real/a.yaml", "../link/b/c.yaml": "real/b/c.yaml", source.Stdin: source.Stdin} {
 		if got := paths.of(file); got != want {
 			t.Errorf("%s: got %s, want %s", file, got, want)

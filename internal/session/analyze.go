@@ -17,25 +17,28 @@ import (
 )
 
 // analyze returns what the analyzers report of each run.
-func (l *Linter) analyze(ctx context.Context, rehearsed *rehearsal.Rehearsal) (map[*rehearsal.Run][]finding.Finding, error) {
+func (s *Session) analyze(ctx context.Context, rehearsed *rehearsal.Rehearsal) (map[*rehearsal.Run][]finding.Finding, error) {
 	var lock sync.Mutex
 	found := map[*rehearsal.Run][]finding.Finding{}
 	pass := &analyzers.Pass{
 		Context: ctx, Rehearsal: rehearsed,
-		Enabled: l.rememberingEnabled(),
+		Enabled: s.rememberingEnabled(),
 		Report: func(run *rehearsal.Run, f finding.Finding) {
 			lock.Lock()
 			defer lock.Unlock()
 			found[run] = append(found[run], f)
 		},
 	}
-	l.progress("checking the rules")
-	errs := parallel.Map(ctx, l.Analyzers, func(analyzer *analyzers.Analyzer) error { return runAnalyzer(analyzer, pass) })
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	s.progress("checking the rules")
+	errs := parallel.Map(ctx, s.Analyzers, func(analyzer *analyzers.Analyzer) error { return runAnalyzer(analyzer, pass) })
 	return found, cmp.Or(ctx.Err(), cmp.Or(errs...))
 }
 
 // rememberingEnabled matches the settings' patterns once, though analyzers ask for each object.
-func (l *Linter) rememberingEnabled() func(*rehearsal.Run, string) bool {
+func (s *Session) rememberingEnabled() func(*rehearsal.Run, string) bool {
 	type question struct {
 		run  *rehearsal.Run
 		rule string
@@ -44,7 +47,7 @@ func (l *Linter) rememberingEnabled() func(*rehearsal.Run, string) bool {
 	return func(run *rehearsal.Run, rule string) bool {
 		answer, known := answers.Load(question{run, rule})
 		if !known {
-			answer, _ = answers.LoadOrStore(question{run, rule}, l.enabled(run.Bundle, rule))
+			answer, _ = answers.LoadOrStore(question{run, rule}, s.enabled(run.Bundle, rule))
 		}
 		return answer.(bool)
 	}
@@ -62,20 +65,21 @@ func runAnalyzer(analyzer *analyzers.Analyzer, pass *analyzers.Pass) (err error)
 	return analyzer.Run(pass)
 }
 
-func (l *Linter) enabled(b *bundle.Bundle, rule string) bool {
-	return l.Settings.MayReport(b.Path, l.rules.rule(rule))
+func (s *Session) enabled(b *bundle.Bundle, rule string) bool {
+	return s.Settings.MayReport(b.Path, s.rules.rule(rule))
 }
 
 // filter applies levels and exceptions to each bundle's findings, and sorts both what stays and what is excused.
-func (l *Linter) filter(ctx context.Context, tree *bundle.Tree, selected func(*bundle.Bundle) bool,
+// The exceptions of the reviewed bundles are themselves reported on.
+func (s *Session) filter(ctx context.Context, tree *bundle.Tree, reviewed func(*bundle.Bundle) bool,
 	found map[*rehearsal.Run][]finding.Finding,
 ) (kept, excepted []finding.Finding) {
-	excuses := exceptions.Gather(ctx, tree, l.Settings)
+	excuses := exceptions.Gather(ctx, tree, s.Settings)
 	admit := func(b *bundle.Bundle, f finding.Finding) {
 		if b.IsSample {
 			f.Doubts = f.Doubts.With(finding.Sample, "it lies among examples and tests")
 		}
-		if !selected(b) || !l.applyLevel(b.Path, &f) {
+		if !s.applyLevel(b.Path, &f) {
 			return
 		}
 		if f.Bundles = []string{b.Name}; excuses.Excuses(b, &f) {
@@ -90,7 +94,7 @@ func (l *Linter) filter(ctx context.Context, tree *bundle.Tree, selected func(*b
 			admit(run.Bundle, f)
 		}
 	}
-	excuses.Review(exceptions.Coverage{Paths: l.Paths, Rules: l.rules.names, Selected: selected, Enabled: l.enabled}, admit)
+	excuses.Review(exceptions.Coverage{Paths: s.Paths, Rules: s.rules.names, Selected: reviewed, Enabled: s.enabled}, admit)
 	slices.SortStableFunc(kept, compare)
 	slices.SortStableFunc(excepted, compare)
 	return kept, excepted

@@ -38,16 +38,16 @@ func (c *catalog) rule(name string) settings.Rule {
 }
 
 // LevelOf returns the severity that a rule's usual finding has at the first path, or "off".
-func (l *Linter) LevelOf(rule *analyzers.Rule) string {
-	if level := l.Settings.For(l.Paths[0]).Level(l.rules.rule(rule.Name)); level != settings.On {
+func (s *Session) LevelOf(rule *analyzers.Rule) string {
+	if level := s.Settings.For(s.Paths[0]).Level(s.rules.rule(rule.Name)); level != settings.On {
 		return string(level)
 	}
 	return string(rule.Severity)
 }
 
 // applyLevel gives a finding the severity that the settings ask for, and reports whether its rule is on.
-func (l *Linter) applyLevel(bundlePath string, f *finding.Finding) bool {
-	level := l.Settings.For(bundlePath, f.At.File).Level(l.rules.rule(f.Rule.Name))
+func (s *Session) applyLevel(bundlePath string, f *finding.Finding) bool {
+	level := s.Settings.For(bundlePath, f.At.File).Level(s.rules.rule(f.Rule.Name))
 	if level != settings.On && level != settings.Off {
 		f.Level = finding.Severity(level)
 	}

@@ -1,105 +1,115 @@
 package session
 
 import (
-	"path/filepath"
+	"context"
+	"reflect"
 	"slices"
 
-	"github.com/slipway-lint/slipway/internal/baseline"
 	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/settings"
-	"github.com/slipway-lint/slipway/internal/workdir"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
-// Changes are the files that were added, edited or deleted.
-type Changes struct {
-	paths   map[string]bool
-	deleted []string
-	all     bool
+// change is how a tree differs from the base's. Its zero value is for a session that reports on all.
+type change struct {
+	session *Session
+	before  *bundle.Tree
+	// untouched names the bundles that read no changed file, and broken those of them that gain a finding.
+	untouched, broken map[string]bool
 }
 
-// NewChanges takes absolute paths. A folder, such as a submodule, stands for all that is in it.
-func NewChanges(paths []string) *Changes {
-	changes := &Changes{paths: map[string]bool{}}
-	for _, path := range paths {
-		if changes.paths[path] = true; !workdir.Exists(path) {
-			changes.deleted = append(changes.deleted, path)
+// changeTo takes all for changed where the settings are, or where the base cannot be loaded.
+func (s *Session) changeTo(ctx context.Context, tree *bundle.Tree, targets map[*bundle.Bundle]*target) *change {
+	if s.base == nil || !s.setupRead.HoldsIn(s.base) {
+		return &change{}
+	}
+	before, err := s.discover(ctx, s.base)
+	if err != nil {
+		return &change{}
+	}
+	c := &change{session: s, before: before, untouched: map[string]bool{}, broken: map[string]bool{}}
+	earlier, holds := map[string]*bundle.Bundle{}, map[*source.Record]bool{}
+	for _, b := range before.Bundles {
+		earlier[b.Name] = b
+	}
+	hasChanged := func(record *source.Record) bool {
+		if _, known := holds[record]; !known {
+			holds[record] = record.HoldsIn(s.base)
 		}
+		return !holds[record]
 	}
-	return changes
-}
-
-// AllChanged returns changes that affect every bundle.
-func AllChanged() *Changes { return &Changes{all: true} }
-
-// touches reports whether a file changed, or what it links to.
-func (c *Changes) touches(path string) bool {
-	for _, spelling := range []string{path, workdir.Real(path)} {
-		for above := range workdir.Upward(spelling) {
-			if c.paths[above] {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// touchesBelow reports whether a file changed, or anything in a folder.
-func (c *Changes) touchesBelow(path string) bool {
-	dir := workdir.Dir(workdir.Real(path))
-	for changed := range c.paths {
-		if dir.Holds(changed) {
-			return true
-		}
-	}
-	return c.touches(path)
-}
-
-// selection returns the test for the bundles to report on.
-func (l *Linter) selection(tree *bundle.Tree) func(*bundle.Bundle) bool {
-	if l.Changes == nil || l.Changes.all || l.settingsChanged() {
-		return func(*bundle.Bundle) bool { return true }
-	}
-	touched := map[string]bool{}
-	isTouched := func(name string) bool {
-		if _, known := touched[name]; !known {
-			_, piped := l.Overlay[name]
-			touched[name] = piped || l.Changes.touches(l.Settings.Here.Abs(name))
-		}
-		return touched[name]
-	}
-	var names []string
-	for path := range l.Changes.paths {
-		if name := l.Settings.Here.Rel(path); !l.Settings.Excluded(name) {
-			names = append(names, name)
-		}
-	}
-	affected := map[*bundle.Bundle]bool{}
 	for _, b := range tree.Bundles {
-		affected[b] = slices.ContainsFunc(b.Inputs, isTouched) || slices.ContainsFunc(names, b.Reads) || l.targetChanged(b)
+		c.untouched[b.Name] = isAlike(b, earlier[b.Name]) && !slices.ContainsFunc(b.Reads, hasChanged) && !slices.ContainsFunc(targets[b].reads, hasChanged)
 	}
-	return func(b *bundle.Bundle) bool { return affected[b] }
+	return c
 }
 
-// settingsChanged also sees a settings file or a baseline that is gone.
-func (l *Linter) settingsChanged() bool {
-	here, names := l.Settings.Here, l.Settings.Policy.Strings()
-	for _, file := range l.Settings.Files {
-		names = append(names, file.Name)
+// isAlike reports whether a bundle was there before, made of the same files by the same declaration.
+func isAlike(now, before *bundle.Bundle) bool {
+	if before == nil || !slices.Equal(now.Inputs, before.Inputs) || (now.Sync == nil) != (before.Sync == nil) {
+		return false
 	}
-	if l.Baseline != nil {
-		names = append(names, l.Baseline.Name)
-	}
-	return slices.ContainsFunc(names, func(name string) bool { return l.Changes.touchesBelow(here.Abs(name)) }) ||
-		slices.ContainsFunc(l.Changes.deleted, func(path string) bool {
-			base, dir := filepath.Base(path), workdir.Dir(filepath.Dir(path))
-			return (base == settings.FileName || base == baseline.FileName) &&
-				slices.ContainsFunc(l.Paths, func(name string) bool { return dir.Holds(here.Abs(name)) })
-		})
+	return now.Sync == nil || reflect.DeepEqual(now.Sync.Declaration.Content, before.Sync.Declaration.Content)
 }
 
-func (l *Linter) targetChanged(b *bundle.Bundle) bool {
-	profile := l.Settings.For(b.Path)
-	return slices.ContainsFunc(slices.Concat(profile.ClusterPaths(), profile.Schemas.Strings()), func(name string) bool {
-		return l.Changes.touchesBelow(l.Settings.Here.Abs(name))
+// touches reports whether a bundle reads a changed file, and so is reported on in full.
+func (c *change) touches(b *bundle.Bundle) bool { return !c.untouched[b.Name] }
+
+// concerns reports whether the change touches a bundle or breaks it.
+func (c *change) concerns(b *bundle.Bundle) bool { return c.touches(b) || c.broken[b.Name] }
+
+func (c *change) amongTouched(findings []finding.Finding) []finding.Finding {
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool { return c.untouched[f.Bundles[0]] })
+}
+
+// fault is what a finding keeps when lines move and other bundles change its wording.
+type fault struct{ bundle, rule, file, object, field string }
+
+func faultOf(f finding.Finding) fault {
+	return fault{f.Bundles[0], f.Rule.Name, f.At.File, identity(f), f.Field.String()}
+}
+
+// withoutOld drops the findings that stood, as severe, in a bundle that the change does not touch.
+func (c *change) withoutOld(ctx context.Context, findings []finding.Finding) []finding.Finding {
+	suspects := map[string]bool{}
+	for _, f := range findings {
+		if name := f.Bundles[0]; c.untouched[name] {
+			suspects[name] = true
+		}
+	}
+	if len(suspects) == 0 {
+		return findings
+	}
+	stood := map[fault][]finding.Severity{}
+	for _, f := range c.earlierFindings(ctx, func(b *bundle.Bundle) bool { return suspects[b.Name] }) {
+		stood[faultOf(f)] = append(stood[faultOf(f)], f.Severity())
+	}
+	return slices.DeleteFunc(findings, func(f finding.Finding) bool {
+		if !c.untouched[f.Bundles[0]] {
+			return false
+		}
+		key := faultOf(f)
+		at := slices.IndexFunc(stood[key], func(old finding.Severity) bool { return old.Rank() >= f.Severity().Rank() })
+		if at < 0 {
+			c.broken[key.bundle] = true
+			return false
+		}
+		stood[key] = slices.Delete(stood[key], at, at+1)
+		return true
 	})
+}
+
+// earlierFindings returns none if the base cannot be judged, so that nothing is lost.
+func (c *change) earlierFindings(ctx context.Context, wanted func(*bundle.Bundle) bool) []finding.Finding {
+	s := c.session
+	targets, err := s.targetsOf(ctx, c.before)
+	if err != nil {
+		return nil
+	}
+	found, err := s.analyze(ctx, s.rehearse(ctx, c.before, targets).Only(wanted))
+	if err != nil {
+		return nil
+	}
+	kept, _ := s.filter(ctx, c.before, func(*bundle.Bundle) bool { return false }, found)
+	return kept
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/slipway-lint/slipway/schemas"
 )
 
-func (l *Linter) summarize(tree *bundle.Tree, selected func(*bundle.Bundle) bool, rehearsed *rehearsal.Rehearsal) report.Summary {
-	summary := report.Summary{Files: l.countFiles(tree, selected)}
+func (s *Session) summarize(tree *bundle.Tree, selected func(*bundle.Bundle) bool, rehearsed *rehearsal.Rehearsal) report.Summary {
+	summary := report.Summary{Files: s.countFiles(tree, selected)}
 	var profiles []*settings.Profile
 	for _, b := range tree.Bundles {
 		if !selected(b) {
@@ -20,12 +20,12 @@ func (l *Linter) summarize(tree *bundle.Tree, selected func(*bundle.Bundle) bool
 			continue
 		}
 		summary.Bundles, summary.Objects = summary.Bundles+1, summary.Objects+len(b.Objects)
-		if profiles = append(profiles, l.Settings.For(b.Path)); b.Incomplete {
+		if profiles = append(profiles, s.Settings.For(b.Path)); b.Incomplete {
 			summary.Incomplete++
 		}
 	}
 	if len(profiles) == 0 {
-		profiles = append(profiles, l.Settings.For(l.Paths[0]))
+		profiles = append(profiles, s.Settings.For(s.Paths[0]))
 	}
 	describeTargets(&summary, profiles)
 	kinds := map[string]bool{}
@@ -55,10 +55,10 @@ func describeTargets(summary *report.Summary, profiles []*settings.Profile) {
 }
 
 // countFiles counts the files that were used, by the bundles that are reported on.
-func (l *Linter) countFiles(tree *bundle.Tree, selected func(*bundle.Bundle) bool) int {
+func (s *Session) countFiles(tree *bundle.Tree, selected func(*bundle.Bundle) bool) int {
 	read := map[string]bool{}
 	for _, b := range tree.Bundles {
-		if l.Changes != nil && selected(b) {
+		if s.base != nil && selected(b) {
 			for _, name := range b.Inputs {
 				read[name] = true
 			}
@@ -66,7 +66,7 @@ func (l *Linter) countFiles(tree *bundle.Tree, selected func(*bundle.Bundle) boo
 	}
 	count := 0
 	for _, file := range tree.Files {
-		if file.Used && (l.Changes == nil || read[file.Name]) {
+		if file.Used && (s.base == nil || read[file.Name]) {
 			count++
 		}
 	}

@@ -3,91 +3,97 @@ package session
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/discover"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/schemas"
 )
 
+// target is a cluster, and what was read to learn of it.
+type target struct {
+	rehearsal.Target
+	reads []*source.Record
+}
+
+type serverKey struct {
+	version schemas.Version
+	extra   *apiserver.Schemas
+}
+
+func (m *memory) ageTargets() {
+	m.objects.Age()
+	m.schemas.Age()
+	m.servers.Age()
+	m.verdicts.Age()
+}
+
 // targetsOf returns the target of each bundle. Bundles with equal settings share one.
-func (l *Linter) targetsOf(ctx context.Context, bundles []*bundle.Bundle) (map[*bundle.Bundle]*rehearsal.Target, error) {
-	targets, shared := map[*bundle.Bundle]*rehearsal.Target{}, map[string]*rehearsal.Target{}
-	for _, b := range bundles {
-		profile := l.Settings.For(b.Path)
-		if err := l.references.checkValues(profile.Values.Strings()); err != nil {
-			return nil, err
+func (s *Session) targetsOf(ctx context.Context, tree *bundle.Tree) (map[*bundle.Bundle]*target, error) {
+	files := tree.Sources.Files()
+	targets, shared := map[*bundle.Bundle]*target{}, map[string]*target{}
+	for _, b := range tree.Bundles {
+		profile := s.Settings.For(b.Path)
+		// A missing values file is the fault of the run, not of each chart.
+		for _, name := range profile.Values.Strings() {
+			if _, err := files.Kind(name); err != nil && !files.IsStream(name) {
+				return nil, fmt.Errorf("values: %w", err)
+			}
 		}
 		key := fmt.Sprintf("%s %q %q %q %q", profile.Version(), profile.Cluster, profile.Schemas, profile.AllowRegistry, profile.Assume)
 		if shared[key] == nil {
-			target, err := l.references.target(ctx, profile)
+			made, err := s.memory.target(ctx, files, profile)
 			if err != nil {
 				return nil, err
 			}
-			shared[key], target.Server = target, apiserver.New(target.Version, target.Schemas).WithCache(cache.Open(l.CacheDir))
+			shared[key] = made
 		}
 		targets[b] = shared[key]
 	}
 	return targets, nil
 }
 
-// references reads, once each, the files that describe clusters.
-type references struct {
-	overlay map[string][]byte
-	objects map[string][]*manifest.Object
-	schemas map[string]*apiserver.Schemas
-}
-
-func newReferences(overlay map[string][]byte) *references {
-	return &references{overlay, map[string][]*manifest.Object{}, map[string]*apiserver.Schemas{}}
-}
-
-func (r *references) target(ctx context.Context, profile *settings.Profile) (*rehearsal.Target, error) {
-	target := &rehearsal.Target{
-		AllowedRegistries: profile.AllowRegistry,
-		Contents: cluster.Contents{Version: profile.Version(), Complete: len(profile.Cluster) > 0,
-			Assumed: cluster.Assumed{Namespaces: profile.Assume.Namespaces, APIGroups: profile.Assume.APIGroups, Objects: map[string][]string{}}},
-	}
+func (m *memory) target(ctx context.Context, files *source.Files, profile *settings.Profile) (*target, error) {
+	t := &target{}
+	t.Version, t.Complete, t.AllowedRegistries = profile.Version(), len(profile.Cluster) > 0, profile.AllowRegistry
+	t.Assumed = cluster.Assumed{Namespaces: profile.Assume.Namespaces, APIGroups: profile.Assume.APIGroups, Objects: map[string][]string{}}
 	for kind, names := range profile.Assume.Objects {
-		target.Assumed.Objects[kind] = names
+		t.Assumed.Objects[kind] = names
 	}
 	for _, path := range profile.ClusterPaths() {
-		objects, err := r.objectsAt(ctx, path)
-		if err != nil {
-			return nil, fmt.Errorf("cluster: %w", err)
+		held, record := m.objects.Get(files, path, func(files *source.Files) (held loaded[[]*manifest.Object]) {
+			held.value, held.err = readObjects(ctx, files, path)
+			return held
+		}, loaded[[]*manifest.Object].isSound)
+		if held.err != nil {
+			return nil, fmt.Errorf("cluster: %w", held.err)
 		}
-		target.Objects = append(target.Objects, objects...)
+		t.Objects, t.reads = append(t.Objects, held.value...), append(t.reads, record)
 	}
-	var err error
-	if target.Schemas, err = r.schemasAt(profile.Schemas.Strings()); err != nil {
-		return nil, fmt.Errorf("schemas: %w", err)
+	paths := profile.Schemas.Strings()
+	extra, record := m.schemas.Get(files, strings.Join(paths, "\x00"), func(files *source.Files) (extra loaded[*apiserver.Schemas]) {
+		extra.value, extra.err = apiserver.LoadSchemas(files, paths)
+		return extra
+	}, nil)
+	if extra.err != nil {
+		return nil, fmt.Errorf("schemas: %w", extra.err)
 	}
-	return target, nil
+	t.Schemas, t.reads = extra.value, append(t.reads, record)
+	t.Server = m.servers.GetOrPut(serverKey{t.Version, t.Schemas}, apiserver.New(t.Version, t.Schemas).WithCache(m.cache))
+	return t, nil
 }
 
-func (r *references) objectsAt(ctx context.Context, path string) (objects []*manifest.Object, err error) {
-	if objects, ok := r.objects[path]; ok {
-		return objects, nil
+func readObjects(ctx context.Context, files *source.Files, name string) ([]*manifest.Object, error) {
+	if !files.IsStream(name) {
+		return discover.ReadObjects(ctx, files, []string{name})
 	}
-	if _, piped := r.overlay[path]; piped {
-		objects, err = r.pipedObjects(path)
-	} else {
-		objects, err = bundle.ReadObjects(ctx, []string{path})
-	}
-	if err == nil {
-		r.objects[path] = objects
-	}
-	return objects, err
-}
-
-func (r *references) pipedObjects(name string) ([]*manifest.Object, error) {
-	data, err := source.NewFiles(source.Config{Overlay: r.overlay}).Read(name)
+	data, err := files.Read(name)
 	if err != nil {
 		return nil, err
 	}
@@ -102,29 +108,4 @@ func (r *references) pipedObjects(name string) ([]*manifest.Object, error) {
 		}
 	}
 	return file.Objects, nil
-}
-
-func (r *references) schemasAt(paths []string) (*apiserver.Schemas, error) {
-	key := strings.Join(paths, "\x00")
-	if r.schemas[key] == nil {
-		loaded, err := apiserver.LoadSchemas(paths)
-		if err != nil {
-			return nil, err
-		}
-		r.schemas[key] = loaded
-	}
-	return r.schemas[key], nil
-}
-
-// checkValues makes a missing values file the fault of the run, not of each chart.
-func (r *references) checkValues(names []string) error {
-	for _, name := range names {
-		if _, piped := r.overlay[name]; piped {
-			continue
-		}
-		if _, err := os.Stat(name); err != nil {
-			return fmt.Errorf("values: %w", source.NewError(name, err))
-		}
-	}
-	return nil
 }

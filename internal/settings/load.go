@@ -13,15 +13,14 @@ import (
 const maxFileSize = 1 << 20
 
 // Find reads the nearest settings file above each path, once each.
-func Find(here workdir.Dir, paths []string) ([]*File, error) {
+func Find(input *source.Files, paths []string) ([]*File, error) {
 	var files []*File
 	for _, path := range paths {
-		found, ok := workdir.FindUpward(here.Abs(path), FileName)
-		name := here.Rel(found)
+		name, ok := input.FindUpward(path, FileName)
 		if !ok || slices.ContainsFunc(files, func(f *File) bool { return f.Name == name }) {
 			continue
 		}
-		file, err := Load(here, name)
+		file, err := Load(input, name)
 		if err != nil {
 			return nil, err
 		}
@@ -32,11 +31,11 @@ func Find(here workdir.Dir, paths []string) ([]*File, error) {
 
 // Load reads one settings file. It comes with the manifests and is trusted no more than they
 // are, so neither it nor a path in it may lead out of its repository.
-func Load(here workdir.Dir, name string) (*File, error) {
+func Load(input *source.Files, name string) (*File, error) {
+	here := input.Here()
 	dir := filepath.Dir(here.Abs(name))
-	boundary := workdir.Boundary(dir)
-	files := source.NewFiles(source.Config{Boundaries: []string{string(boundary)}})
-	data, err := files.Read(name)
+	boundary := input.Boundary(dir)
+	data, err := input.Within(string(boundary)).Read(name)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +49,7 @@ func Load(here workdir.Dir, name string) (*File, error) {
 	file.dir = dir
 	for _, path := range file.paths() {
 		absolute := workdir.Dir(dir).Abs(string(*path))
-		if !boundary.Holds(workdir.Real(absolute)) {
+		if !boundary.Holds(input.Real(absolute)) {
 			return nil, fmt.Errorf("%s: %q leads outside the repository; only a flag may name such a path", name, *path)
 		}
 		if *path = Path(here.Rel(absolute)); *path == EmptyCluster {
@@ -66,6 +65,15 @@ func (f *File) scopes() []*Scope {
 		scopes = append(scopes, &f.Overrides[i].Scope)
 	}
 	return scopes
+}
+
+// Paths returns the names of the files and folders that the settings refer to.
+func (f *File) Paths() []string {
+	var names []string
+	for _, path := range f.paths() {
+		names = append(names, string(*path))
+	}
+	return names
 }
 
 // paths returns each path in the file.

@@ -2,7 +2,7 @@ package settings
 
 import (
 	"fmt"
-	"os"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/slipway-lint/slipway/internal/workdir"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // Matches reports whether a pattern of the file matches an absolute path or a folder above it.
@@ -41,19 +41,17 @@ func (p Pattern) anchored() string { return path.Clean(strings.TrimPrefix(string
 func isOutside(name string) bool { return name == ".." || strings.HasPrefix(name, "../") }
 
 // roots returns the absolute folders that the file names as roots.
-func (f *File) roots() ([]string, error) {
+func (f *File) roots(input *source.Files) ([]string, error) {
 	var roots []string
-	boundary := workdir.Boundary(f.dir)
+	boundary := input.Boundary(f.dir)
 	for _, pattern := range f.Roots {
 		base, glob := doublestar.SplitPattern(pattern.anchored())
 		start, before := f.Dir().Abs(base), len(roots)
-		if !boundary.Holds(workdir.Real(start)) {
+		if !boundary.Holds(input.Real(start)) {
 			return nil, fmt.Errorf("%s:%d: the root %q leads outside the repository", f.Name, f.rootsLine, pattern)
 		}
-		// The pattern is valid, and a folder that cannot be listed holds no match.
-		matches, _ := doublestar.Glob(os.DirFS(start), glob, doublestar.WithNoFollow())
-		for _, match := range matches {
-			if root := filepath.Join(start, match); workdir.IsDir(root) && boundary.Holds(workdir.Real(root)) {
+		for _, match := range matchesBelow(input, start, glob) {
+			if root := filepath.Join(start, match); input.IsFolder(root) && boundary.Holds(input.Real(root)) {
 				roots = append(roots, root)
 			}
 		}
@@ -62,4 +60,22 @@ func (f *File) roots() ([]string, error) {
 		}
 	}
 	return roots, nil
+}
+
+// matchesBelow returns the paths from dir that match a glob. It follows no link.
+func matchesBelow(input *source.Files, dir, glob string) (matches []string) {
+	if glob == "." || glob == "**" {
+		matches = append(matches, ".")
+	}
+	// A folder that cannot be listed holds no match.
+	_ = input.Walk(filepath.ToSlash(dir), func(below string, _ source.Kind) error {
+		if doublestar.MatchUnvalidated(glob, below) {
+			matches = append(matches, below)
+		}
+		if !strings.Contains(glob, "**") && strings.Count(below, "/") >= strings.Count(glob, "/") {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return matches
 }

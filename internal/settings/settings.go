@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/workdir"
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -145,10 +146,10 @@ func (s *Settings) Excluded(name string) bool {
 }
 
 // Roots returns the named roots that lie under the paths, sorted.
-func (s *Settings) Roots(paths []string) ([]string, error) {
+func (s *Settings) Roots(input *source.Files, paths []string) ([]string, error) {
 	var names []string
 	for _, file := range s.Files {
-		roots, err := file.roots()
+		roots, err := file.roots(input)
 		if err != nil {
 			return nil, err
 		}

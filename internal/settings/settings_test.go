@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
 
@@ -19,7 +20,7 @@ func load(t *testing.T, text string) (workdir.Dir, *File, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	file, err := Load(here, FileName)
+	file, err := Load(source.Disk().Files(), FileName)
 	return here, file, err
 }
 

@@ -31,7 +31,7 @@ func oddTree(t *testing.T) *Files {
 		t.Fatal(err)
 	}
 	t.Chdir("alias")
-	return NewFiles(Config{Boundaries: []string{filepath.Join(top, "repo")}})
+	return Disk().Files().Within(filepath.Join(top, "repo"))
 }
 
 func TestRead(t *testing.T) {
@@ -60,7 +60,7 @@ func TestRead(t *testing.T) {
 }
 
 func TestADeviceIsNotRead(t *testing.T) {
-	if _, err := NewFiles(Config{}).Read(os.DevNull); !errors.Is(err, ErrDevice) {
+	if _, err := Disk().Files().Read(os.DevNull); !errors.Is(err, ErrDevice) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -80,19 +80,17 @@ type endless struct{}
 
 func (endless) Read(into []byte) (int, error) { return len(into), nil }
 
-func TestOverlay(t *testing.T) {
-	config := oddTree(t).Config()
-	config.Overlay = map[string][]byte{}
+func TestStreams(t *testing.T) {
+	disk, streams := oddTree(t), map[string][]byte{}
 	for name, stream := range map[string]io.Reader{"pipe.yaml": strings.NewReader("piped"), Stdin: endless{}} {
 		data, err := ReadStream(stream)
 		if err != nil {
 			t.Fatal(err)
 		}
-		config.Overlay[name] = data
+		streams[name] = data
 	}
-	files := NewFiles(config)
-	absolute, _ := filepath.Abs("pipe.yaml")
-	if data, err := files.Read(absolute); string(data) != "piped" {
+	files := disk.WithStreams(streams).Files()
+	if data, err := files.Read("pipe.yaml"); string(data) != "piped" {
 		t.Errorf("got %q, %v", data, err)
 	}
 	if _, err := files.Read(Stdin); !errors.Is(err, ErrTooLarge) {

@@ -1,4 +1,4 @@
-// Package source is the one gate to the files under analysis, and names places in them.
+// Package source is the only reader of the files under analysis, and names places in them.
 package source
 
 import (

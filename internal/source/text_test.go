@@ -9,7 +9,7 @@ func TestLine(t *testing.T) {
 	for name, data := range map[string]string{
 		"LF": "ü\nb\n", "CRLF": "ü\r\nb\r\n", "BOM": "\ufeffü\nb", "UTF-16LE": "\xff\xfe\xfc\x00\n\x00b\x00", "UTF-16BE": "\xfe\xff\x00\xfc\x00\n\x00b",
 	} {
-		files := NewFiles(Config{Overlay: map[string][]byte{name: []byte(data)}})
+		files := Disk().WithUnsaved(map[string][]byte{name: []byte(data)}).Files()
 		for n, want := range []string{"", "ü", "b", ""} {
 			if got, ok := files.Line(name, n); got != want || ok != (want != "") {
 				t.Errorf("%s, line %d: got %q, %v", name, n, got, ok)

@@ -49,7 +49,7 @@ type prerequisite struct {
 }
 
 // New drafts the settings of the linter's one PATH, a folder. They hold its flags, and what the result misses.
-func New(linter *session.Linter, result *session.Result) (*Draft, error) {
+func New(linter *session.Session, result *session.Result) (*Draft, error) {
 	here := linter.Settings.Here
 	dir := workdir.Dir(here.Abs(linter.Paths[0]))
 	inDir := func(name string) string { return dir.Rel(here.Abs(name)) }

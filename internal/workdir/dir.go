@@ -1,5 +1,5 @@
-// Package workdir converts between absolute paths and the names that findings carry, and finds
-// the repository around a path.
+// Package workdir converts between absolute paths and the names that findings carry. Real,
+// Exists and IsDir ask the disk, and so are for the files that are written, not for the input.
 package workdir
 
 import (
@@ -80,37 +80,6 @@ func Upward(path string) iter.Seq[string] {
 			path = filepath.Dir(path)
 		}
 	}
-}
-
-// Repository returns the top of the git work tree that holds an absolute path, if one does.
-func Repository(path string) (Dir, bool) {
-	for dir := range Upward(path) {
-		if Exists(filepath.Join(dir, ".git")) {
-			return Dir(dir), true
-		}
-	}
-	return "", false
-}
-
-// FindUpward returns the nearest file called base, from an absolute path up to its repository's root.
-func FindUpward(path, base string) (string, bool) {
-	for dir := range Upward(path) {
-		if found := filepath.Join(dir, base); Exists(found) {
-			return found, true
-		}
-		if Exists(filepath.Join(dir, ".git")) {
-			break
-		}
-	}
-	return "", false
-}
-
-// Boundary returns the folder that a file in dir may refer within: its repository, or else dir.
-func Boundary(dir string) Dir {
-	if root, ok := Repository(dir); ok {
-		dir = string(root)
-	}
-	return Dir(Real(dir))
 }
 
 // Exists reports whether anything, even a broken link, has the name.

@@ -2,7 +2,6 @@ package helm
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -48,9 +47,7 @@ func (c *chartReader) find(parent string, wanted dependency) (string, bool) {
 		if !path.IsAbs(local) {
 			local = path.Join(parent, local)
 		}
-		c.result.Inputs = append(c.result.Inputs, path.Join(local, chartFile))
-		_, err := os.Stat(local)
-		return local, err == nil && c.environment.Files.Allows(local)
+		return local, c.environment.Files.Exists(local) && c.environment.Files.Allows(local)
 	}
 	// A repository that is named by an alias is known only to the user's own Helm.
 	if !strings.Contains(wanted.repository, "://") {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/vendored"
 )
 
@@ -66,13 +67,13 @@ func TestVendoredDependency(t *testing.T) {
 	dir := vendored.Dir + "/" + remote.ID()
 	renderer := enter(t, "-- chart/Chart.yaml --\n"+plainChart+
 		"dependencies: [{name: db, version: 1.x, repository: 'https://charts.example.com/'}]\n"+subchart(dir, "db"))
-	digest, err := vendored.Digest(dir)
+	digest, err := vendored.Digest(source.Disk().Files(), dir)
 	must(t, err)
 	lock, err := vendored.Lock{remote.ID(): {ID: remote.ID(), Remote: remote, Digest: digest}}.Encode()
 	must(t, err)
 	write(t, filepath.Join(vendored.Dir, vendored.LockFile), lock)
 	render := func() Result {
-		renderer.environment.Vendored, err = vendored.Open(".")
+		renderer.environment.Vendored, err = vendored.Open(source.Disk().Files(), ".", &vendored.Checks{})
 		must(t, err)
 		return renderer.Render(t.Context(), Request{Chart: "chart"})
 	}

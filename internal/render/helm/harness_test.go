@@ -48,7 +48,7 @@ func enter(t *testing.T, archive string) *Renderer {
 	for _, file := range txtar.Parse([]byte(archive)).Files {
 		write(t, file.Name, file.Data)
 	}
-	return NewRenderer(render.Environment{Files: source.NewFiles(source.Config{Boundaries: []string{root}})})
+	return NewRenderer(render.Environment{Files: source.Disk().Files().Within(root)})
 }
 
 func renderChart(t *testing.T, archive string, request Request) Result {

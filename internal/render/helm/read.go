@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -31,7 +30,7 @@ type chartReader struct {
 	result        *render.Result
 	size, entries int
 	// open are the folders that are being read, to tell a loop of links or dependencies.
-	open   []fs.FileInfo
+	open   []string
 	failed bool
 }
 
@@ -43,7 +42,6 @@ func (c *chartReader) fail(found finding.Finding) {
 }
 
 func (c *chartReader) read(name string) ([]byte, error) {
-	c.result.Inputs = append(c.result.Inputs, name)
 	data, err := c.environment.Files.Read(name)
 	if c.size += len(data); c.size > maxChartSize {
 		c.fail(expand.LimitExceeded(topOf(name), fmt.Sprintf("its files pass the chart size limit of %d MiB", maxChartSize>>20)))
@@ -63,7 +61,7 @@ func unreadable(at source.Position, err error) finding.Finding {
 
 // readChart reads a folder or an archive, with the dependencies that lie elsewhere on disk.
 func (c *chartReader) readChart(name string, declared source.Position) expand.Chart {
-	if info, err := os.Stat(name); err != nil || !info.IsDir() {
+	if !c.environment.Files.IsFolder(name) {
 		return c.readArchive(name, declared)
 	}
 	f := folder{reader: c, dir: name, top: topOf(path.Join(name, chartFile))}
@@ -127,25 +125,26 @@ func (f *folder) readChart(prefix string) expand.Chart {
 // within calls read unless the folder at relative is outside the repository, or is being read.
 func (f *folder) within(relative string, read func()) {
 	c, dir := f.reader, path.Join(f.dir, relative)
-	info, err := os.Stat(dir)
+	_, err := c.environment.Files.Kind(dir)
+	target := c.environment.Files.Real(dir)
 	switch {
 	case !c.environment.Files.Allows(dir):
 		err = source.ErrOutside
-	case err == nil && slices.ContainsFunc(c.open, func(open fs.FileInfo) bool { return os.SameFile(open, info) }):
+	case err == nil && slices.Contains(c.open, target):
 		err = errors.New("links or file:// dependencies make it a part of itself")
 	}
 	if err != nil {
 		c.fail(unreadable(f.top, source.NewError(dir, err)))
 		return
 	}
-	c.open = append(c.open, info)
+	c.open = append(c.open, target)
 	read()
 	c.open = c.open[:len(c.open)-1]
 }
 
 func (f *folder) readEntries(chart *expand.Chart, prefix, below string) {
 	dir := path.Join(chart.Path, below)
-	entries, err := os.ReadDir(dir)
+	entries, err := f.reader.environment.Files.List(dir)
 	if err != nil {
 		f.reader.fail(unreadable(f.top, source.NewError(dir, err)))
 	}
@@ -153,22 +152,17 @@ func (f *folder) readEntries(chart *expand.Chart, prefix, below string) {
 		f.reader.fail(expand.LimitExceeded(f.top, fmt.Sprintf("it passed the limit of %d files in a chart", maxChartEntries)))
 	}
 	for _, entry := range entries {
-		if !f.reader.failed && entry.Name() != ".git" && entry.Name() != ".slipway" {
-			f.readEntry(chart, prefix, path.Join(below, entry.Name()))
+		if !f.reader.failed && entry.Name != ".git" && entry.Name != ".slipway" {
+			f.readEntry(chart, prefix, path.Join(below, entry.Name))
 		}
 	}
 }
 
 func (f *folder) readEntry(chart *expand.Chart, prefix, name string) {
 	relative, onDisk := path.Join(prefix, name), path.Join(chart.Path, name)
-	info, err := os.Stat(onDisk)
-	if err != nil {
-		info, err = os.Lstat(onDisk)
-	}
+	info := entryInfo{isDir: f.reader.environment.Files.IsFolder(onDisk)}
 	isSubchart := path.Dir(name) == "charts"
 	switch {
-	case err != nil:
-		f.reader.fail(unreadable(f.top, source.NewError(onDisk, err)))
 	case f.rules.Ignore(relative, info), isSubchart && strings.IndexAny(path.Base(name), "_.") == 0:
 	case isSubchart && info.IsDir():
 		if sub := f.readChart(relative); sub.Files != nil {
@@ -187,3 +181,11 @@ func (f *folder) readEntry(chart *expand.Chart, prefix, name string) {
 		chart.Files = append(chart.Files, expand.File{Name: name, Data: data})
 	}
 }
+
+// entryInfo is as much of a file's description as .helmignore's rules look at.
+type entryInfo struct {
+	fs.FileInfo
+	isDir bool
+}
+
+func (e entryInfo) IsDir() bool { return e.isDir }

@@ -68,6 +68,11 @@ func NewRenderer(environment render.Environment) *Renderer {
 	return &Renderer{environment: environment, limits: worker.DefaultLimits()}
 }
 
+// Through returns a renderer that reads all by other files.
+func (r *Renderer) Through(files *source.Files) *Renderer {
+	return &Renderer{environment: r.environment.Through(files), limits: r.limits}
+}
+
 // Render renders one chart. One that does not render gives a finding.
 func (r *Renderer) Render(ctx context.Context, request Request) Result {
 	result := Result{ReleaseName: request.ReleaseName}
@@ -80,8 +85,10 @@ func (r *Renderer) Render(ctx context.Context, request Request) Result {
 	output, err := expandJob.Within(r.limits).Run(ctx, input)
 	if err != nil {
 		result.Incomplete = true
-		if ctx.Err() == nil {
-			result.Findings = append(result.Findings, stopped(input.Chart, err))
+		if found, isChartsFault := stopped(input.Chart, err); isChartsFault {
+			result.Findings = append(result.Findings, found)
+		} else {
+			result.Failure = err
 		}
 		return result
 	}
@@ -140,11 +147,12 @@ func (c *chartReader) readInput(request Request) (expand.Input, bool) {
 	return input, !c.failed
 }
 
-func stopped(chart expand.Chart, err error) finding.Finding {
+func stopped(chart expand.Chart, err error) (found finding.Finding, isChartsFault bool) {
 	if _, ok := errors.AsType[*worker.LimitError](err); ok {
-		return expand.LimitExceeded(topOfChart(chart), err.Error())
+		return expand.LimitExceeded(topOfChart(chart), err.Error()), true
 	}
-	return expand.Failed(topOfChart(chart), err.Error(), "See whether `helm template` renders it.")
+	_, crashed := errors.AsType[*worker.CrashError](err)
+	return expand.Failed(topOfChart(chart), err.Error(), "See whether `helm template` renders it."), crashed
 }
 
 func topOf(file string) source.Position { return source.Position{File: file, Line: 1, Column: 1} }

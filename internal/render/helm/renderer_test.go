@@ -124,8 +124,8 @@ password: hunter2
 
 func TestOverlayReplacesATemplate(t *testing.T) {
 	enter(t, "-- chart/templates/a.yaml --\n"+configMap("saved", "a: b"))
-	files := source.NewFiles(source.Config{Overlay: map[string][]byte{"chart/templates/a.yaml": []byte(configMap("edited", "a: b"))}})
+	files, record := source.Disk().WithUnsaved(map[string][]byte{"chart/templates/a.yaml": []byte(configMap("edited", "a: b"))}).Files().Recording()
 	result := NewRenderer(render.Environment{Files: files}).Render(t.Context(), Request{Chart: "chart"})
 	wantNames(t, result, "edited")
-	wantEqual(t, []string{"chart/.helmignore", "chart/Chart.yaml", "chart/templates/a.yaml"}, result.Inputs)
+	wantEqual(t, []string{"chart/.helmignore", "chart/Chart.yaml", "chart/templates/a.yaml"}, record.Files(files.Snapshot))
 }

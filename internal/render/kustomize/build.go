@@ -147,7 +147,7 @@ func (p *plan) run(j job) jobResult {
 	case errors.As(err, &crash):
 		result.Error = crashed + crash.Reason
 	case err != nil:
-		p.stop(failed(p.layers[0].top, err.Error(), ""))
+		p.stopped, p.result.Incomplete, p.result.Failure = true, true, err
 	case result.TooLarge:
 		p.stop(exceeded(p.layers[0].top, tooManyAtOnce))
 	}

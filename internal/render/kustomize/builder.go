@@ -7,12 +7,12 @@ package kustomize
 
 import (
 	"context"
-	"slices"
 
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/helm"
+	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/vendored"
 	"github.com/slipway-lint/slipway/internal/worker"
 	"github.com/slipway-lint/slipway/schemas"
@@ -56,12 +56,19 @@ type Builder struct {
 // NewBuilder returns a builder, which must be closed.
 func NewBuilder(environment render.Environment) *Builder {
 	return &Builder{
-		tree:     &tree{files: environment.Files, cache: cache.Open(environment.CacheDir)},
+		tree:     &tree{files: environment.Files, cache: cache.Open(environment.CacheDir), parsed: &parsed{}},
 		vendored: environment.Vendored,
 		charts:   helm.NewRenderer(environment),
 		job:      buildJob,
 		limits:   worker.DefaultLimits(),
 	}
+}
+
+// Through returns a builder that shares this one's work, and reads all by other files of the same snapshot.
+func (b *Builder) Through(files *source.Files) *Builder {
+	through := *b
+	through.tree, through.vendored, through.charts = &tree{files, b.tree.cache, b.tree.parsed}, b.vendored.Through(files), b.charts.Through(files)
+	return &through
 }
 
 // Build renders one kustomization. One that does not build gives a finding, and those of its
@@ -71,8 +78,6 @@ func (b *Builder) Build(ctx context.Context, request Request) render.Result {
 	if root := p.addRoot(); root != nil {
 		p.result.Objects = p.assemble(p.outcome(root))
 	}
-	slices.Sort(p.result.Inputs)
-	p.result.Inputs = slices.Compact(p.result.Inputs)
 	return p.result
 }
 

@@ -30,7 +30,7 @@ func enterCase(t *testing.T, name string) {
 
 func TestScan(t *testing.T) {
 	enterCase(t, "builtin-plugins")
-	got, _ := Scan(source.NewFiles(source.Config{}), "app")
+	got, _ := Scan(source.Disk().Files(), "app")
 	want := References{
 		File: "app/kustomization.yaml", Dirs: []string{"base", "common"},
 		Files: []string{"app/generator.yaml", "app/settings.env", "app/patcher.yaml", "app/patch.yaml"},
@@ -38,7 +38,7 @@ func TestScan(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if _, found := Scan(source.NewFiles(source.Config{}), "."); found {
+	if _, found := Scan(source.Disk().Files(), "."); found {
 		t.Error("found a kustomization where there is none")
 	}
 }
@@ -100,12 +100,12 @@ resources: ["https://example.invalid/crds.yaml"]
 configMapGenerator:
 - {name: operator, options: {disableNameSuffixHash: true}}
 `)
-	digest, _ := vendored.Digest(dir)
+	digest, _ := vendored.Digest(source.Disk().Files(), dir)
 	lock, _ := vendored.Lock{outer.ID(): {ID: outer.ID(), Remote: outer, Digest: digest}}.Encode()
 	err := os.WriteFile(vendored.Dir+"/"+vendored.LockFile, lock, 0o600)
 	builder := newTestBuilder("")
 	if err == nil {
-		builder.vendored, err = vendored.Open(".")
+		builder.vendored, err = vendored.Open(source.Disk().Files(), ".", &vendored.Checks{})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -55,10 +55,9 @@ func (p *plan) addChart(l *layer, c chart, at spot) {
 		return
 	}
 	rendered := p.charts.Render(p.ctx, request)
-	p.result.Inputs = append(p.result.Inputs, rendered.Inputs...)
 	p.result.Findings = append(p.result.Findings, rendered.Findings...)
 	p.noteRemotes(rendered.Remotes...)
-	s.missing = rendered.Incomplete
+	s.missing, p.result.Failure = rendered.Incomplete, cmp.Or(p.result.Failure, rendered.Failure)
 	p.result.Incomplete = p.result.Incomplete || rendered.Incomplete
 
 	objects := slices.DeleteFunc(slices.Clone(rendered.Objects), func(object *manifest.Object) bool {
@@ -139,13 +138,12 @@ func (p *plan) defaultValues(chart string) map[string]any {
 
 func (p *plan) locateChart(l *layer, c chart, at spot) (string, []finding.Finding) {
 	folder := p.tree.join(l.dir, c.folder())
-	p.result.Inputs = append(p.result.Inputs, path.Join(folder, "Chart.yaml"))
 	switch {
 	case c.Name == "":
 		return "", []finding.Finding{failed(at, "the chart has no name", "Give the entry a name.")}
 	case !p.tree.files.Allows(folder):
 		return "", []finding.Finding{skippedOutside(at, c.folder())}
-	case isFolder(folder):
+	case p.tree.files.IsFolder(folder):
 		return folder, nil
 	case c.Repo == "":
 		return "", []finding.Finding{failed(at, fmt.Sprintf("there is no chart at %q, and no repo to pull it from", c.folder()),

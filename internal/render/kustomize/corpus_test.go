@@ -24,7 +24,7 @@ func TestCorpus(t *testing.T) {
 		t.Skip("SLIPWAY_CORPUS names no folder")
 	}
 	t.Chdir(corpus)
-	files := source.NewFiles(source.Config{})
+	files := source.Disk().Files()
 	builder := NewBuilder(render.Environment{Files: files, CacheDir: t.TempDir()})
 	defer builder.Close()
 	counts := map[string]int{}

@@ -39,7 +39,7 @@ func enter(t *testing.T, archive string) {
 // newTestBuilder is bound to the working directory. It is not closed, so the tests share their workers.
 func newTestBuilder(cacheDir string) *Builder {
 	dir, _ := os.Getwd()
-	return NewBuilder(render.Environment{Files: source.NewFiles(source.Config{Boundaries: []string{dir}}), CacheDir: cacheDir})
+	return NewBuilder(render.Environment{Files: source.Disk().Files().Within(dir), CacheDir: cacheDir})
 }
 
 func buildApp(t *testing.T, builder *Builder) render.Result {

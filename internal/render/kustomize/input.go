@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -31,34 +31,25 @@ type input struct {
 	heldSchemas func() []any
 }
 
-// tree is the files of one run.
+// tree is the files as one build reads them.
 type tree struct {
-	files          *source.Files
-	cache          *cache.Cache
-	inputs         memo[*input]
-	kustomizations memo[*kustomization]
-	realPaths      memo[string]
+	files *source.Files
+	cache *cache.Cache
+	*parsed
 }
 
-// memo works out one result for each name.
-type memo[T any] struct{ results sync.Map }
-
-func (m *memo[T]) get(name string, work func() (T, error)) (T, error) {
-	result, ok := m.results.Load(name)
-	if !ok {
-		result, _ = m.results.LoadOrStore(name, sync.OnceValues(work))
-	}
-	return result.(func() (T, error))()
+// parsed is what the builds of one snapshot share. Each still asks for the files itself, so that its record is whole.
+type parsed struct {
+	inputs         parallel.Memo[string, *input]
+	kustomizations parallel.Memo[*input, *kustomization]
 }
 
 func (t *tree) read(name string) (*input, error) {
-	return t.inputs.get(name, func() (*input, error) {
-		data, err := t.files.Read(name)
-		if err != nil {
-			return nil, err
-		}
-		return t.newInput(name, data), nil
-	})
+	data, err := t.files.Read(name)
+	if err != nil {
+		return nil, err
+	}
+	return t.inputs.Get(name, func() *input { return t.newInput(name, data) }), nil
 }
 
 func (t *tree) newInput(name string, data []byte) *input {
@@ -105,34 +96,17 @@ func parse(name string, data []byte, dialect manifest.Dialect) ([]spot, []manife
 	return spots, problems
 }
 
-// real returns the absolute path of name with its links resolved, as far as it exists.
-func (t *tree) real(name string) string {
-	resolved, _ := t.realPaths.get(name, func() (string, error) {
-		native := filepath.FromSlash(name)
-		parent, base := path.Dir(name), path.Base(name)
-		if info, err := os.Lstat(native); parent != name && base != ".." && (err != nil || info.Mode()&os.ModeSymlink == 0) {
-			return filepath.Join(t.real(parent), base), nil
-		}
-		absolute, _ := filepath.Abs(native)
-		if target, err := filepath.EvalSymlinks(absolute); err == nil {
-			return target, nil
-		}
-		return absolute, nil
-	})
-	return resolved
-}
-
 // join names what a kustomization in dir means by reference. kustomize resolves links in dir
 // first, so ".." leads out of a link's target, not back to where the link is.
 func (t *tree) join(dir, reference string) string {
 	target := filepath.Clean(filepath.FromSlash(reference))
 	if !filepath.IsAbs(target) {
-		target = filepath.Join(t.real(dir), target)
-		if name := path.Join(dir, filepath.ToSlash(reference)); t.real(name) == t.real(filepath.ToSlash(target)) {
+		target = filepath.Join(t.files.Real(dir), target)
+		if name := path.Join(dir, filepath.ToSlash(reference)); t.files.Real(name) == t.files.Real(filepath.ToSlash(target)) {
 			return name
 		}
 	}
-	if relative, err := filepath.Rel(t.real("."), target); err == nil {
+	if relative, err := filepath.Rel(t.files.Real("."), target); err == nil {
 		target = relative
 	}
 	return filepath.ToSlash(target)
@@ -140,7 +114,7 @@ func (t *tree) join(dir, reference string) string {
 
 // within reports whether name is dir or lies below it, links resolved.
 func (t *tree) within(name, dir string) bool {
-	relative, err := filepath.Rel(t.real(dir), t.real(name))
+	relative, err := filepath.Rel(t.files.Real(dir), t.files.Real(name))
 	return err == nil && filepath.IsLocal(relative)
 }
 
@@ -148,9 +122,4 @@ func (t *tree) within(name, dir string) bool {
 func (t *tree) lacks(name string) bool {
 	_, err := t.read(name)
 	return errors.Is(err, fs.ErrNotExist)
-}
-
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
 }

@@ -48,23 +48,21 @@ func kustomizationNames(dir string) []string {
 
 // kustomizationIn returns nil if dir has none.
 func (t *tree) kustomizationIn(dir string) *kustomization {
-	found, _ := t.kustomizations.get(dir, func() (*kustomization, error) {
-		var found *kustomization
-		for _, name := range kustomizationNames(dir) {
-			in, err := t.read(name)
-			switch {
-			case errors.Is(err, fs.ErrNotExist) || err != nil && (isFolder(name) || !t.files.Allows(dir) || !isFolder(dir)):
-			case found != nil:
-				found.fail(failed(startOf(name), "the folder also holds "+path.Base(found.name), "Keep one kustomization file in a folder."))
-			case err != nil:
-				found = &kustomization{name: name, settings: settings{at: startOf(name).field}}
-				found.fail(finding.FromProblem(manifest.Unreadable(name, err)))
-			default:
-				found = readKustomization(in)
-			}
+	var found *kustomization
+	for _, name := range kustomizationNames(dir) {
+		in, err := t.read(name)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || err != nil && (t.files.IsFolder(name) || !t.files.Allows(dir) || !t.files.IsFolder(dir)):
+		case found != nil:
+			found = new(*found)
+			found.fail(failed(startOf(name), "the folder also holds "+path.Base(found.name), "Keep one kustomization file in a folder."))
+		case err != nil:
+			found = &kustomization{name: name, settings: settings{at: startOf(name).field}}
+			found.fail(finding.FromProblem(manifest.Unreadable(name, err)))
+		default:
+			found = t.kustomizations.Get(in, func() *kustomization { return readKustomization(in) })
 		}
-		return found, nil
-	})
+	}
 	return found
 }
 

@@ -26,7 +26,7 @@ type resource struct {
 // addRoot plans the whole build. It returns nil if there is nothing to build.
 func (p *plan) addRoot() *layer {
 	dir := path.Clean(filepath.ToSlash(p.request.Dir))
-	k := p.findKustomization(dir)
+	k := p.tree.kustomizationIn(dir)
 	if k == nil {
 		k = p.standIn(dir)
 	}
@@ -45,11 +45,6 @@ func (p *plan) addRoot() *layer {
 		return nil
 	}
 	return root
-}
-
-func (p *plan) findKustomization(dir string) *kustomization {
-	p.result.Inputs = append(p.result.Inputs, kustomizationNames(dir)...)
-	return p.tree.kustomizationIn(dir)
 }
 
 // standIn makes a kustomization of Request.Resources. Each entry is placed at its own file.
@@ -120,7 +115,7 @@ func (p *plan) addResource(l *layer, reference string, at spot) {
 		isRemote = false
 	}
 	outside := !p.tree.files.Allows(name) && path.Ext(path.Base(name)) == ""
-	if remote.Kind == vendored.Git && isRemote || !isRemote && (outside || isFolder(name)) {
+	if remote.Kind == vendored.Git && isRemote || !isRemote && (outside || p.tree.files.IsFolder(name)) {
 		p.addIncluded(l, reference, at, false)
 		return
 	}
@@ -199,7 +194,7 @@ func (p *plan) enter(l *layer, dir, reference string, at spot, component bool) (
 	fail := func(format, remedy string) (*layer, []finding.Finding) {
 		return nil, []finding.Finding{failed(at, fmt.Sprintf(format, withoutCredentials(reference)), remedy)}
 	}
-	k := p.findKustomization(dir)
+	k := p.tree.kustomizationIn(dir)
 	switch {
 	case p.stopped || p.ctx.Err() != nil:
 		return nil, nil
@@ -208,7 +203,7 @@ func (p *plan) enter(l *layer, dir, reference string, at spot, component bool) (
 		return nil, nil
 	case k == nil && p.tree.lacks(dir):
 		return fail("%q does not exist", "Correct the path, or remove the entry.")
-	case k == nil && !isFolder(dir):
+	case k == nil && !p.tree.files.IsFolder(dir):
 		return fail("%q is not a folder", "Correct the path, or remove the entry.")
 	case k == nil:
 		return fail("the folder %q has no kustomization file", "Add a kustomization.yaml to it, or list its files one by one.")

@@ -156,7 +156,6 @@ func (p *plan) open(l *layer, reference string, at spot) (*input, []finding.Find
 		}
 	} else {
 		name = p.tree.join(l.dir, reference)
-		p.result.Inputs = append(p.result.Inputs, name)
 		if !p.tree.within(name, l.dir) && !p.tree.lacks(name) && (p.request.Restricted == nil || p.request.Restricted()) {
 			return nil, []finding.Finding{failed(at, fmt.Sprintf("%q is not in or below the kustomization's folder", reference),
 				"Move the file into this folder, or give its folder a kustomization and list that as a base. "+

@@ -83,7 +83,7 @@ func (p *plan) readPlugins(l *layer, entry string, at spot) ([]spot, []finding.F
 	switch {
 	case isInline(entry):
 		in = p.tree.inline(entry, at)
-	case remote && !looksLikeFile(entry) || isFolder(p.tree.join(l.dir, entry)):
+	case remote && !looksLikeFile(entry) || p.tree.files.IsFolder(p.tree.join(l.dir, entry)):
 		return p.buildPlugins(l, entry, at)
 	default:
 		if in, faults = p.open(l, entry, at); in == nil {
@@ -120,7 +120,7 @@ func (p *plan) buildPlugins(l *layer, entry string, at spot) ([]spot, []finding.
 	p.stopped = p.stopped || inner.stopped && slices.ContainsFunc(inner.result.Findings, func(found finding.Finding) bool {
 		return found.Rule == ruleid.LimitExceeded
 	})
-	p.result.Inputs = append(p.result.Inputs, inner.result.Inputs...)
+	p.result.Failure = cmp.Or(p.result.Failure, inner.result.Failure)
 	p.noteRemotes(inner.result.Remotes...)
 	return spots, append(faults, inner.result.Findings...)
 }
@@ -222,7 +222,7 @@ func (p *plan) addOtherPlugin(c plugin) {
 	case "ReplicaCountTransformer":
 		s.claim = claimReplicas(c.Replica, c.at.field("replica"))
 	case "ValueAddTransformer":
-		value := cmp.Or(c.at.field("value").value.Text(), filepath.Base(p.tree.real(c.layer.dir)))
+		value := cmp.Or(c.at.field("value").value.Text(), filepath.Base(p.tree.files.Real(c.layer.dir)))
 		changes["value"] = value
 		s.claim = func(f field) (spot, bool) {
 			return c.at.field("value"), f.changed && strings.Contains(f.value.Text(), value)

@@ -27,7 +27,7 @@ type References struct {
 // Scan reads the kustomization in dir without building it, and reports whether there is one.
 // Of one that is broken it gives what can be read.
 func Scan(files *source.Files, dir string) (References, bool) {
-	s := scanner{tree: &tree{files: files}, dir: dir}
+	s := scanner{tree: &tree{files: files, parsed: &parsed{}}, dir: dir}
 	k := s.kustomizationIn(dir)
 	if k == nil {
 		return References{}, false
@@ -49,7 +49,7 @@ func Scan(files *source.Files, dir string) (References, bool) {
 		}
 	}
 	for _, chart := range chartsOf(&k.Kustomization) {
-		if name := s.join(dir, chart.folder()); isFolder(name) {
+		if name := s.join(dir, chart.folder()); s.files.IsFolder(name) {
 			s.Dirs = append(s.Dirs, name)
 		}
 	}
@@ -70,7 +70,7 @@ func (s *scanner) add(references ...string) {
 		if _, _, remote := parseRemote(reference); remote || reference == "" || isInline(reference) {
 			continue
 		}
-		if name := s.join(s.dir, reference); isFolder(name) {
+		if name := s.join(s.dir, reference); s.files.IsFolder(name) {
 			s.Dirs = append(s.Dirs, name)
 		} else {
 			s.Files = append(s.Files, name)

@@ -1,31 +1,22 @@
 package walk
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
-	"sync"
+
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // Names gives each file one name: relative to the working directory, with forward slashes.
 // It is safe for concurrent use.
 type Names struct {
+	files      *source.Files
 	workingDir string
-	// reals maps a name to its absolute path, links resolved.
-	reals sync.Map
 }
 
-// NewNames returns the names of the present working directory.
-func NewNames() (*Names, error) {
-	workingDir, err := os.Getwd()
-	if err != nil {
-		return nil, err
-	}
-	// The system takes ".." from the real folder, whatever link led to it.
-	workingDir, err = filepath.EvalSymlinks(workingDir)
-	return &Names{workingDir: workingDir}, err
-}
+// NewNames returns the names of a snapshot's files.
+func NewNames(files *source.Files) *Names { return &Names{files, string(files.Here())} }
 
 // Of returns the name of a relative or absolute path.
 func (n *Names) Of(file string) string {
@@ -55,22 +46,7 @@ func (n *Names) Absolute(name string) string {
 
 // Real returns the absolute path that a name leads to, with forward slashes. Two names of one
 // file give the same path. What does not exist keeps its name within its real folder.
-func (n *Names) Real(name string) string {
-	if known, ok := n.reals.Load(name); ok {
-		return known.(string)
-	}
-	target := n.Absolute(name)
-	if parent := filepath.ToSlash(filepath.Dir(target)); parent != target {
-		target = path.Join(n.Real(parent), path.Base(target))
-	}
-	if info, err := os.Lstat(target); err == nil && info.Mode()&os.ModeSymlink != 0 {
-		if resolved, err := filepath.EvalSymlinks(target); err == nil {
-			target = filepath.ToSlash(resolved)
-		}
-	}
-	n.reals.Store(name, target)
-	return target
-}
+func (n *Names) Real(name string) string { return filepath.ToSlash(n.files.Real(name)) }
 
 // Contains reports whether name is dir or lies below it.
 func (n *Names) Contains(dir, name string) bool { return Within(n.Absolute(name), n.Absolute(dir)) }
@@ -90,7 +66,7 @@ func (n *Names) Upward(dir string) []string {
 // Repository returns the root of the git repository that holds dir, or "" if there is none.
 func (n *Names) Repository(dir string) string {
 	for _, folder := range n.Upward(dir) {
-		if _, err := os.Lstat(path.Join(folder, ".git")); err == nil {
+		if n.files.Has(path.Join(folder, ".git")) {
 			return folder
 		}
 	}

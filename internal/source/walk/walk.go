@@ -3,8 +3,6 @@ package walk
 
 import (
 	"context"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -82,32 +80,31 @@ func Compare(a, b string) int {
 }
 
 func (w *walker) enter(ctx context.Context, dir, target string, active rules) error {
-	children, err := os.ReadDir(dir)
+	children, err := w.Files.List(dir)
 	if err != nil || ctx.Err() != nil {
 		return err
 	}
 	w.met[target] = dir
-	if slices.ContainsFunc(children, func(child fs.DirEntry) bool { return slices.Contains(w.IgnoreFiles, child.Name()) }) {
+	if slices.ContainsFunc(children, func(child source.Entry) bool { return slices.Contains(w.IgnoreFiles, child.Name) }) {
 		active = w.rulesIn(dir, active)
 	}
 	for _, child := range children {
-		name := path.Join(dir, child.Name())
+		name := path.Join(dir, child.Name)
 		if strings.HasPrefix(name, "../") {
 			name = w.Names.Of(name)
 		}
-		if child.Type()&fs.ModeSymlink != 0 {
+		if child.Kind == source.Link {
 			w.links = append(w.links, link{name, active})
 			continue
 		}
-		w.visit(ctx, Entry{Name: name, Real: path.Join(target, child.Name()), IsDir: child.IsDir()}, active)
+		w.visit(ctx, Entry{Name: name, Real: path.Join(target, child.Name), IsDir: child.Kind == source.Folder}, active)
 	}
 	return nil
 }
 
 func (w *walker) follow(ctx context.Context, l link) {
 	// A link that leads nowhere is listed as a file; whoever reads it is told why.
-	info, err := os.Stat(l.name)
-	w.visit(ctx, Entry{Name: l.name, Real: w.Names.Real(l.name), IsDir: err == nil && info.IsDir()}, l.rules)
+	w.visit(ctx, Entry{Name: l.name, Real: w.Names.Real(l.name), IsDir: w.Files.IsFolder(l.name)}, l.rules)
 }
 
 func (w *walker) visit(ctx context.Context, entry Entry, active rules) {

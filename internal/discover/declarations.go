@@ -1,0 +1,274 @@
+package discover
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
+	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/render/flux"
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+// syncNode is one declared bundle.
+type syncNode struct {
+	*declared.Declaration
+	// written is the object that stands in the manifests: for a generated Application, its set.
+	written *manifest.Object
+	// namespace is that of the declaration itself, or "" if it is unknown.
+	namespace string
+	// entry is the root that leads to it, which stands for one cluster. parent is nil if the entry
+	// holds the declaration itself.
+	entry  *root
+	parent *syncNode
+	sight  *declared.Sight
+
+	targets []*target
+	// consulted are files that the declaration was worked out from.
+	consulted []string
+	render.Result
+	release *bundle.Release
+	bundle  *bundle.Bundle
+}
+
+// follower renders what Flux and Argo CD objects declare, and what that declares in turn.
+type follower struct {
+	*repositories
+	index *declared.Index
+	// byReal finds the roots of a file.
+	byReal map[string][]*root
+	met    map[syncKey]bool
+	nodes  []*syncNode
+	// isCut is true once a limit has stopped the following.
+	isCut bool
+}
+
+// syncKey tells declarations apart. One that is met again, as flux-system is, is the same bundle.
+type syncKey struct {
+	entry                       *root
+	kind, namespace, name, path string
+}
+
+func declares(object *manifest.Object) bool { return flux.Declares(object) || argocd.Declares(object) }
+
+// followDeclarations returns the declared bundles, and marks the roots that they build.
+func (l *loader) followDeclarations(ctx context.Context, roots []*root) []*syncNode {
+	pending := slices.DeleteFunc(slices.Clone(roots), func(u *root) bool { return !slices.ContainsFunc(u.Objects, declares) })
+	if len(pending) == 0 {
+		return nil
+	}
+	f := &follower{repositories: newRepositories(l), index: declared.NewIndex(), byReal: map[string][]*root{}, met: map[syncKey]bool{}}
+	for _, u := range roots {
+		f.byReal[u.real] = append(f.byReal[u.real], u)
+		if u.beside == nil {
+			f.index.Add(u.Objects, u.real, false)
+		}
+	}
+	builders := f.survey(ctx, pending)
+	for ctx.Err() == nil {
+		pending = slices.DeleteFunc(pending, func(u *root) bool { return u.claimed || u.beside != nil })
+		if len(pending) == 0 {
+			break
+		}
+		var entries []*root
+		entries, pending = pickEntries(pending, builders)
+		var level []*syncNode
+		for _, entry := range entries {
+			level = append(level, f.admitAll(f.read(ctx, entry, nil), 1, &entry.Result)...)
+		}
+		f.descend(ctx, level)
+	}
+	return f.nodes
+}
+
+// survey returns, for each root, the other roots whose declarations would build it.
+func (f *follower) survey(ctx context.Context, declaring []*root) map[*root][]*root {
+	var nodes []*syncNode
+	for _, u := range declaring {
+		nodes = append(nodes, f.read(ctx, u, nil)...)
+	}
+	builders := map[*root][]*root{}
+	for _, node := range nodes[:min(len(nodes), f.limits.declared)] {
+		for _, source := range node.Sources {
+			t := f.resolve(ctx, node.entry, node.Object, source)
+			if t.recipe != nil && t.recipe == node.entry.beside {
+				// A declaration kept beside the kustomization that it names is applied by hand.
+				node.entry.beside = nil
+			}
+			for _, built := range f.rootsOf(f.covers(t)) {
+				if built != node.entry && !slices.Contains(builders[built], node.entry) {
+					builders[built] = append(builders[built], node.entry)
+				}
+			}
+		}
+	}
+	return builders
+}
+
+func (f *follower) rootsOf(realPaths []string) []*root {
+	var roots []*root
+	for _, file := range realPaths {
+		roots = append(roots, f.byReal[file]...)
+	}
+	return roots
+}
+
+// pickEntries returns the roots that no other waiting one builds. Where each is built by another,
+// the first is taken.
+func pickEntries(pending []*root, builders map[*root][]*root) (entries, rest []*root) {
+	isPending := map[*root]bool{}
+	for _, u := range pending {
+		isPending[u] = true
+	}
+	for _, u := range pending {
+		if slices.ContainsFunc(builders[u], func(builder *root) bool { return isPending[builder] }) {
+			rest = append(rest, u)
+		} else {
+			entries = append(entries, u)
+		}
+	}
+	if len(entries) == 0 {
+		return rest[:1], rest[1:]
+	}
+	return entries, rest
+}
+
+// read returns the declarations among the objects of parent, or of the entry if parent is nil.
+func (f *follower) read(ctx context.Context, entry *root, parent *syncNode) []*syncNode {
+	objects, fallback := entry.Objects, f.SettingsFor(entry.name).Namespace
+	if parent != nil {
+		objects, fallback = parent.Objects, parent.Namespace
+	}
+	var nodes []*syncNode
+	for _, object := range objects {
+		if !declares(object) || len(nodes) > f.limits.declared {
+			continue
+		}
+		namespace := fallback
+		if object.Namespace() != "" {
+			namespace = declared.KnownText(object, object.Get("metadata", "namespace"))
+		}
+		sight, tree := &declared.Sight{Index: f.index, Home: entry.real}, f.treeFor(ctx, entry.input)
+		var declarations []*declared.Declaration
+		if flux.Declares(object) {
+			declarations = append(declarations, flux.Read(object, namespace, sight))
+		} else {
+			declarations = argocd.Read(object, tree)
+		}
+		for _, declaration := range declarations {
+			f.learn(entry.input, declaration)
+			nodes = append(nodes, &syncNode{
+				Declaration: declaration, written: object, namespace: namespace,
+				entry: entry, parent: parent, sight: sight, consulted: tree.read,
+			})
+		}
+	}
+	return nodes
+}
+
+// admitAll returns the nodes that are new and within the limits. holder is told of a limit.
+func (f *follower) admitAll(nodes []*syncNode, depth int, holder *render.Result) []*syncNode {
+	var admitted []*syncNode
+	for _, node := range nodes {
+		key := syncKey{entry: node.entry, kind: node.Object.Kind(), namespace: node.namespace, name: node.Object.Name()}
+		if node.Object != node.written && len(node.Sources) > 0 {
+			key.path = node.Sources[0].Path
+		}
+		switch {
+		case f.met[key]:
+		case len(f.nodes) >= f.limits.declared:
+			f.cut(node, holder, fmt.Sprintf("%d declared bundles", f.limits.declared))
+		case depth > f.limits.nesting:
+			f.cut(node, holder, fmt.Sprintf("%d levels of declarations", f.limits.nesting))
+		default:
+			f.met[key], f.nodes, admitted = true, append(f.nodes, node), append(admitted, node)
+		}
+	}
+	return admitted
+}
+
+func (f *follower) cut(node *syncNode, holder *render.Result, limit string) {
+	if !f.isCut {
+		message := fmt.Sprintf("%s %s is past the limit of %s, so what it applies is not checked", node.Object.Kind(), node.Object.Name(), limit)
+		holder.Findings = append(holder.Findings, limitExceeded(message, source.Position{}).On(node.written, nil))
+	}
+	f.isCut, holder.Incomplete = true, true
+}
+
+// descend renders one level at a time, since a bundle's variables may come from its neighbours.
+func (f *follower) descend(ctx context.Context, level []*syncNode) {
+	for depth := 2; len(level) > 0 && ctx.Err() == nil; depth++ {
+		f.renderLevel(ctx, level)
+		for _, node := range level {
+			f.index.Add(node.Objects, node.entry.real, true)
+		}
+		for _, node := range level {
+			if node.Tool == declared.FluxKustomization {
+				f.finishFlux(ctx, node)
+				f.index.Add(node.Objects, node.entry.real, true)
+			}
+		}
+		var next []*syncNode
+		for _, node := range level {
+			next = append(next, f.admitAll(f.read(ctx, node.entry, node), depth, &node.Result)...)
+		}
+		level = next
+	}
+}
+
+func (f *follower) renderLevel(ctx context.Context, level []*syncNode) {
+	apiVersions := f.index.APIVersions()
+	jobs := make([]job, len(level))
+	for i, node := range level {
+		for _, source := range node.Sources {
+			t := f.resolve(ctx, node.entry, node.Object, source)
+			node.targets = append(node.targets, t)
+			f.claim(node, f.covers(t))
+		}
+		jobs[i] = job{
+			at: func() source.Position { return node.written.Locate(nil).Key }, result: &node.Result,
+			run: func() { f.renderNode(ctx, node, apiVersions) },
+		}
+	}
+	f.progress.add(0, len(jobs))
+	f.runJobs(ctx, jobs)
+	for _, node := range level {
+		// The components and patches that a declaration adds may bring in more.
+		var read []string
+		for _, input := range node.Inputs {
+			read = append(read, f.names.Real(input))
+		}
+		f.claim(node, read)
+	}
+}
+
+// claim keeps the roots that a declaration builds from being judged a second time, as plain ones.
+func (f *follower) claim(node *syncNode, realPaths []string) {
+	for _, u := range f.rootsOf(realPaths) {
+		settings := f.SettingsFor(u.name)
+		hasOwnValues := u.release != nil && u.name == u.input.name && len(settings.ValueFiles)+len(settings.SetValues) > 0
+		if u.claimed || hasOwnValues || f.isNamedRoot(u.name) {
+			continue
+		}
+		role := cmp.Or(f.roles[u.start().File].Role, roleManifest)
+		u.claimed = true
+		f.noteRole(u.start().File, role, fmt.Sprintf("%s %s applies it", node.Object.Kind(), node.Object.Name()))
+	}
+}
+
+func (f *follower) finishFlux(ctx context.Context, node *syncNode) {
+	flux.Finish(node.Object, node.namespace, node.sight, &node.Result)
+	p := node.entry.input
+	if len(node.Object.Unresolved) > 0 {
+		// Its patches and its namespace may carry variables of its own parent.
+		node.Edit(render.WithPlaceholdersUnknown)
+	} else if p.name != p.top() && !node.Object.Get("spec", "postBuild").Exists() {
+		// A parent outside the PATH may patch a postBuild in.
+		f.excusePlaceholders(ctx, p, &node.Result, false)
+	}
+}

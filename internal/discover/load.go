@@ -1,0 +1,142 @@
+// Package discover finds the roots under the PATHs, has them rendered, and says which cluster each
+// goes to. Every guess about how a repository is laid out lives here.
+package discover
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/renderer"
+	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/source/walk"
+	"github.com/slipway-lint/slipway/internal/vendored"
+	"github.com/slipway-lint/slipway/schemas"
+)
+
+// Settings are what rendering depends on. They may differ from path to path.
+type Settings struct {
+	// Profile names the per-path settings in force. Files that differ in it share no bundle.
+	Profile string
+	// Cluster names the version and the snapshot. Bundles that differ in it go to different clusters.
+	Cluster string
+	Version schemas.Version
+	// Applier and Namespace are empty unless they were asked for.
+	Applier   bundle.Applier
+	Namespace string
+	// LoadRestrictor is empty unless it was asked for.
+	LoadRestrictor bundle.LoadRestrictor
+	// ReleaseName, ValueFiles and SetValues are for charts, as in Helm.
+	ReleaseName string
+	ValueFiles  []string
+	SetValues   []string
+}
+
+// Request says what to load.
+type Request struct {
+	Files *source.Files
+	// Paths are files, folders and streams.
+	Paths []string
+	// SkipsMissing takes a PATH that the snapshot lacks for an empty one.
+	SkipsMissing bool
+	// Memory holds the renderings of earlier snapshots.
+	Memory *renderer.Memory
+	// Roots are folders to take as bundles of their own, whatever includes them.
+	Roots []string
+	// Excluded reports whether a walk must pass over a file or folder. It may be nil.
+	Excluded func(path string) bool
+	// SettingsFor returns the settings of the bundle at a path. It must be safe for concurrent use.
+	SettingsFor func(path string) Settings
+	// CacheDir is where results may be kept between runs, or empty for nowhere.
+	CacheDir string
+	// Progress is told how many bundles are rendered, out of how many. It may be nil.
+	Progress func(done, total int)
+}
+
+// loader holds the state of one Load.
+type loader struct {
+	Request
+	// describesCluster is true when the paths describe a cluster: all that is there counts, and nothing
+	// that it declares is followed.
+	describesCluster bool
+	limits           limits
+
+	names    *walk.Names
+	files    *source.Files
+	vendored *vendored.Store
+	renderer *renderer.Renderer
+
+	inputs  []*inputPath
+	catalog catalog
+	roles   map[string]bundle.File
+	objects int
+	// oversized counts the inputs that were refused alone for their objects.
+	oversized int
+	progress  progress
+	// failure is the first time that the machine kept something from being rendered.
+	failure error
+	// These remember, for each repository, its files, which hints it shows, and what its scripts fill in.
+	listings parallel.Memo[string, []walk.Entry]
+	hints    parallel.Memo[hintQuestion, bool]
+	filledIn parallel.Memo[string, scriptHints]
+}
+
+// Load finds and renders the bundles under the paths. A broken manifest is a finding of its
+// bundle; the error is for a path that cannot be read. Where there is no manifest, the tree has
+// no bundles.
+func Load(ctx context.Context, request Request) (*bundle.Tree, error) {
+	return (&loader{Request: request, limits: defaultLimits()}).load(ctx)
+}
+
+func (l *loader) load(ctx context.Context) (*bundle.Tree, error) {
+	l.roles, l.progress.tell = map[string]bundle.File{}, l.Progress
+	if err := l.open(ctx); err != nil {
+		return nil, err
+	}
+	roots := l.findRoots(ctx)
+
+	l.renderer = renderer.New(render.Environment{Files: l.files, Vendored: l.vendored, CacheDir: l.CacheDir}, l.Memory)
+	defer l.renderer.Close()
+
+	roots, err := l.renderRoots(ctx, roots)
+	if err != nil {
+		return nil, err
+	}
+	var syncs []*syncNode
+	if !l.describesCluster {
+		syncs = l.followDeclarations(ctx, roots)
+	}
+	tree := l.assemble(roots, syncs)
+	for _, b := range tree.Bundles {
+		b.SwitchesOn = l.switchesIn(ctx, l.inputs[b.Stage])
+	}
+	if err := cmp.Or(ctx.Err(), l.failure); err != nil {
+		return nil, err
+	}
+	return tree, nil
+}
+
+// ReadObjects returns the objects in files and folders that describe the cluster, not the input.
+// What cannot be read whole is an error, since a verdict on half a cluster would be false.
+func ReadObjects(ctx context.Context, files *source.Files, paths []string) ([]*manifest.Object, error) {
+	request := Request{Files: files, Paths: paths, Memory: &renderer.Memory{}, SettingsFor: func(string) Settings { return Settings{Version: schemas.Newest()} }}
+	tree, err := (&loader{Request: request, describesCluster: true, limits: defaultLimits()}).load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var objects []*manifest.Object
+	for _, found := range tree.Bundles {
+		for _, fault := range found.Findings {
+			if fault.Severity() == finding.Error {
+				return nil, fmt.Errorf("%s: %s", fault.At, fault.Message)
+			}
+		}
+		objects = append(objects, found.Objects...)
+	}
+	return objects, nil
+}

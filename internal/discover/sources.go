@@ -1,0 +1,129 @@
+package discover
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/render/kustomize"
+)
+
+// renderNode renders the sources of one declaration. apiVersions are the custom APIs in sight.
+func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []string) {
+	defer l.progress.add(1, 0)
+	for _, t := range node.targets {
+		node.Add(t.known)
+		var result render.Result
+		switch {
+		case t.dir == "":
+		case t.recipe != nil && t.recipe.isChart:
+			result = l.renderDeclaredChart(ctx, node, t, apiVersions)
+		case t.recipe != nil || t.Format == declared.FluxFolder && len(t.listed) > 0:
+			// Argo CD may be set up to lift the restriction too, where no manifest shows it.
+			result = l.renderer.Kustomization(ctx, kustomize.Request{
+				Dir: t.dir, Resources: t.listed, Overlay: l.overlayOf(t), MayBeEmpty: true, Restricted: func() bool { return false }, Version: l.SettingsFor(t.dir).Version,
+			})
+		default:
+			result = l.readDirectory(t)
+		}
+		node.Objects = without(node.Objects, result.Objects)
+		node.Add(result)
+	}
+}
+
+// without drops the objects that a later source defines again, which then wins.
+func without(earlier, later []*manifest.Object) []*manifest.Object {
+	if len(earlier) == 0 {
+		return nil
+	}
+	redefined := map[identity]bool{}
+	for _, object := range later {
+		redefined[identityOf(object)] = object.Name() != ""
+	}
+	return slices.DeleteFunc(earlier, func(object *manifest.Object) bool { return redefined[identityOf(object)] })
+}
+
+// overlayOf drops the components that are allowed to be missing, and are.
+func (l *loader) overlayOf(t *target) *kustomize.Overlay {
+	if t.Overlay == nil || !t.SkipsMissingComponents || t.Overlay.Fields["components"] == nil {
+		return t.Overlay
+	}
+	at := t.Overlay.Fields["components"]
+	var present []any
+	for _, component := range t.Overlay.Declaration.Root().At(at).Texts() {
+		if strings.Contains(component, ":") || l.files.Exists(l.names.Join(t.dir, component)) {
+			present = append(present, component)
+		}
+	}
+	overlay := &kustomize.Overlay{Declaration: declared.WithField(t.Overlay.Declaration, at, present), Fields: maps.Clone(t.Overlay.Fields)}
+	if len(present) == 0 {
+		delete(overlay.Fields, "components")
+	}
+	return overlay
+}
+
+// readDirectory reads plain files as Argo CD does, which passes over those that are no manifests.
+func (l *loader) readDirectory(t *target) render.Result {
+	var result render.Result
+	directory := &inputPath{name: t.dir, dir: t.dir}
+	for _, name := range t.listed {
+		if data, _ := l.files.Read(name); bytes.Contains(data, []byte("+argocd:skip-file-rendering")) {
+			continue
+		}
+		file := &root{input: directory, name: name}
+		l.readLoose(file)
+		result.Add(file.Result)
+	}
+	return result
+}
+
+func (l *loader) renderDeclaredChart(ctx context.Context, node *syncNode, t *target, apiVersions []string) render.Result {
+	request := t.Helm.Request
+	request.Chart, request.Version = t.dir, l.SettingsFor(node.path()).Version
+	request.Namespace = cmp.Or(request.Namespace, defaultNamespace)
+	request.APIVersions = slices.Concat(request.APIVersions, apiVersions)
+	result, release := l.renderer.Chart(ctx, request)
+
+	isFromCRDs := map[*manifest.Object]bool{}
+	for _, object := range release.CRDs {
+		isFromCRDs[object] = true
+	}
+	if t.Helm.SkipsCRDs {
+		result.Objects = slices.DeleteFunc(slices.Clone(result.Objects), func(object *manifest.Object) bool { return isFromCRDs[object] })
+		release.CRDs = nil
+	}
+	result.Edit(func(object *manifest.Object) *manifest.Object {
+		switch {
+		case isFromCRDs[object]:
+		case slices.Contains(t.Helm.PatchedKinds, object.Kind()) || slices.Contains(t.Helm.PatchedKinds, ""):
+			return withBodyUnknown(object)
+		case request.ValuesUnknown:
+			return withBlanksUnknown(object)
+		}
+		return object
+	})
+	if node.release == nil {
+		node.release = release
+	} else {
+		node.release.CRDs = append(node.release.CRDs, release.CRDs...)
+	}
+	return result
+}
+
+// withBodyUnknown leaves only what an object is to be judged, since a post-renderer may mend the rest.
+func withBodyUnknown(object *manifest.Object) *manifest.Object {
+	patched := *object
+	patched.Unresolved = slices.Clone(object.Unresolved)
+	for _, field := range object.Root().Keys() {
+		if field != "apiVersion" && field != "kind" && field != "metadata" {
+			patched.Unresolved = append(patched.Unresolved, manifest.NewPath(field))
+		}
+	}
+	return &patched
+}

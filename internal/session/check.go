@@ -1,0 +1,147 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/discover"
+	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/report"
+	"github.com/slipway-lint/slipway/internal/settings"
+	"github.com/slipway-lint/slipway/internal/source"
+)
+
+// Result is the outcome of a run.
+type Result struct {
+	Report    *report.Report
+	Tree      *bundle.Tree
+	Rehearsal *rehearsal.Rehearsal
+	// Unmerged has a finding for each bundle that shows it, sorted. Exceptions are left out of
+	// it, but not the baseline's findings.
+	Unmerged []finding.Finding
+}
+
+// Check finds, renders and judges the bundles of the snapshot.
+func (s *Session) Check(ctx context.Context) (*Result, error) {
+	tree, err := s.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.Judge(ctx, tree)
+}
+
+// Load finds and renders the bundles. It is an error to find none, unless only changes were asked about.
+func (s *Session) Load(ctx context.Context) (*bundle.Tree, error) {
+	s.memory.renderings.Age()
+	tree, err := s.discover(ctx, s.Snapshot)
+	if err == nil && s.base == nil && !slices.ContainsFunc(tree.Bundles, holdsAnything) {
+		return nil, &NoManifestError{Paths: s.Paths, Tree: tree}
+	}
+	return tree, err
+}
+
+func (s *Session) discover(ctx context.Context, snapshot *source.Snapshot) (*bundle.Tree, error) {
+	files := snapshot.Files()
+	roots, err := s.Settings.Roots(files, s.Paths)
+	if err != nil {
+		return nil, err
+	}
+	s.progress("reading")
+	tree, err := discover.Load(ctx, discover.Request{
+		Files: files, Paths: s.Paths, SkipsMissing: snapshot.IsRevision(), Roots: roots, Memory: &s.memory.renderings, CacheDir: s.cacheDir(),
+		Excluded: s.Settings.Excluded, SettingsFor: s.renderSettings,
+		Progress: func(done, total int) { s.progress(fmt.Sprintf("rendering: %d of %d bundles", done, total)) },
+	})
+	return tree, cmp.Or(ctx.Err(), err)
+}
+
+func holdsAnything(b *bundle.Bundle) bool { return len(b.Objects) > 0 || len(b.Findings) > 0 }
+
+// NoManifestError ends a run that had nothing to check.
+type NoManifestError struct {
+	Paths []string
+	Tree  *bundle.Tree
+}
+
+func (e *NoManifestError) Error() string {
+	message := "no manifest found in " + strings.Join(e.Paths, ", ")
+	switch skipped := slices.DeleteFunc(slices.Clone(e.Tree.Files), func(file bundle.File) bool { return file.Used }); {
+	case len(skipped) == 1 && skipped[0].Reason != "":
+		return fmt.Sprintf("%s; %s was skipped: %s", message, skipped[0].Name, skipped[0].Reason)
+	case len(skipped) > 0:
+		return message + "; --verbose says what each file was taken for"
+	}
+	return message
+}
+
+func (s *Session) renderSettings(path string) discover.Settings {
+	profile := s.Settings.For(path)
+	return discover.Settings{
+		Profile: profile.ID, Cluster: fmt.Sprintf("%s %q", profile.Version(), profile.Cluster),
+		Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
+		ReleaseName: profile.ReleaseName, ValueFiles: profile.Values.Strings(), SetValues: profile.Set,
+		LoadRestrictor: bundle.LoadRestrictor(profile.LoadRestrictor),
+	}
+}
+
+// Judge rehearses a loaded tree and reports on it.
+func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error) {
+	s.memory.ageTargets()
+	defer s.memory.cache.Trim()
+	targets, err := s.targetsOf(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	rehearsed := s.rehearse(ctx, tree, targets)
+	found, err := s.analyze(ctx, rehearsed)
+	if err != nil {
+		return nil, err
+	}
+	change := s.changeTo(ctx, tree, targets)
+	kept, excepted := s.filter(ctx, tree, change.touches, found)
+	kept = change.withoutOld(ctx, kept)
+	fresh, known := s.Baseline.Split(kept)
+	rehearsed = rehearsed.Only(change.concerns)
+	summary := s.summarize(tree, change.concerns, rehearsed)
+	summary.Excepted, summary.Baselined = len(merge(change.amongTouched(excepted))), len(merge(known))
+	return &Result{Tree: tree, Rehearsal: rehearsed, Unmerged: kept, Report: &report.Report{
+		Findings: merge(fresh), Summary: summary, Rules: s.rules.all, Sources: tree.Sources,
+		RepositoryRoot: s.repositoryRoot(), WarningsFail: finding.Severity(s.Settings.FailOn) == finding.Warning,
+	}}, ctx.Err()
+}
+
+func (s *Session) rehearse(ctx context.Context, tree *bundle.Tree, targets map[*bundle.Bundle]*target) *rehearsal.Rehearsal {
+	s.progress("judging objects")
+	return rehearsal.Rehearse(ctx, rehearsal.Request{
+		Bundles: tree.Bundles, Verdicts: &s.memory.verdicts,
+		TargetOf: func(b *bundle.Bundle) *rehearsal.Target { return &targets[b].Target },
+	})
+}
+
+// Failing counts the findings that are at or above the threshold.
+func (s *Session) Failing(result *Result) int {
+	least, count := finding.Error, 0
+	if result.Report.WarningsFail {
+		least = finding.Warning
+	}
+	for _, f := range result.Report.Findings {
+		if s.Settings.FailOn != settings.Never && f.Severity().Rank() >= least.Rank() {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *Session) repositoryRoot() string {
+	for _, path := range []string{s.Paths[0], "."} {
+		if root, ok := s.Snapshot.Files().Repository(path); ok {
+			return string(root)
+		}
+	}
+	return string(s.Settings.Here)
+}

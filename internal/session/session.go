@@ -1,0 +1,129 @@
+// Package session is what every command calls. It holds a snapshot and what is remembered of
+// earlier ones, so that a check redoes only what an update touches.
+package session
+
+import (
+	"slices"
+
+	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/apiserver"
+	"github.com/slipway-lint/slipway/internal/cache"
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
+	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/render/renderer"
+	"github.com/slipway-lint/slipway/internal/settings"
+	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/schemas"
+)
+
+// Config is what the command line asks for. It does not change during a session.
+type Config struct {
+	// Paths are names from the working directory, or of streams.
+	Paths []string
+	// Flags and RunFlags are laid over the settings.
+	Flags    settings.Scope
+	RunFlags settings.Run
+	// SettingsFile is the one to read in place of the nearest.
+	SettingsFile           string
+	NoSettings, NoBaseline bool
+	// LoadAnalyzers returns the built-in families of rules, and those of the policies.
+	LoadAnalyzers func(files *source.Files, policies []string) ([]*analyzers.Analyzer, error)
+	// CacheDir is where results may be kept between runs, or empty for nowhere.
+	CacheDir string
+}
+
+// Session checks one snapshot at a time. It is not safe for concurrent use.
+type Session struct {
+	Config
+	*Setup
+	Snapshot *source.Snapshot
+	// Progress is told what the session is busy with. It may be nil.
+	Progress func(activity string)
+
+	setupRead *source.Record
+	// untracked are the files of the setup that only the disk has.
+	untracked []string
+	// base is what the snapshot is a change to, or nil to report on all.
+	base   *source.Snapshot
+	memory *memory
+}
+
+// memory is shared by a session and those derived from it.
+type memory struct {
+	setups     source.Memo[struct{}, loaded[*Setup]]
+	renderings renderer.Memory
+	objects    source.Memo[string, loaded[[]*manifest.Object]]
+	schemas    source.Memo[string, loaded[*apiserver.Schemas]]
+	servers    parallel.Recent[serverKey, *apiserver.Server]
+	verdicts   rehearsal.Verdicts
+	cache      *cache.Cache
+}
+
+// loaded is something read from files, or why it could not be.
+type loaded[T any] struct {
+	value T
+	err   error
+}
+
+func (l loaded[T]) isSound() bool { return l.err == nil }
+
+// Open starts a session on a snapshot. The error is for settings, a policy or a baseline that cannot be used.
+func Open(config Config, snapshot *source.Snapshot) (*Session, error) {
+	s := &Session{Config: config, memory: &memory{}}
+	if err := s.Update(snapshot); err != nil {
+		return nil, err
+	}
+	s.memory.cache = cache.Open(s.cacheDir())
+	return s, nil
+}
+
+// Update moves the session to another snapshot. After an error it stays where it was.
+func (s *Session) Update(snapshot *source.Snapshot) error {
+	untracked := s.untrackedSetup(snapshot)
+	snapshot = snapshot.FromDisk(slices.Concat(s.namedByFlags(), untracked)...)
+	setup, record := s.memory.setups.Get(snapshot.Files(), struct{}{}, func(files *source.Files) (setup loaded[*Setup]) {
+		setup.value, setup.err = s.readSetup(files)
+		return setup
+	}, nil)
+	if setup.err == nil {
+		s.Snapshot, s.Setup, s.setupRead, s.untracked = snapshot, setup.value, record, untracked
+	}
+	return setup.err
+}
+
+// Since returns a session that reports only on what its snapshot changes in base. Nil reports on all.
+func (s *Session) Since(base *source.Snapshot) *Session {
+	derived := *s
+	if derived.base = base; base != nil {
+		derived.base = base.FromDisk(s.untracked...)
+	}
+	return &derived
+}
+
+// ReportsChanges reports whether the session leaves out what its snapshot does not change.
+func (s *Session) ReportsChanges() bool { return s.base != nil }
+
+// Clone returns a session that shares what is remembered, and is updated apart.
+func (s *Session) Clone() *Session { return new(*s) }
+
+// At returns a session that judges every bundle by one release.
+func (s *Session) At(version schemas.Version) *Session {
+	derived := s.Clone()
+	derived.Setup = new(*s.Setup)
+	derived.Settings = s.Settings.At(version)
+	return derived
+}
+
+func (s *Session) cacheDir() string {
+	if s.Settings.NoCache {
+		return ""
+	}
+	return s.CacheDir
+}
+
+func (s *Session) progress(activity string) {
+	if s.Progress != nil {
+		s.Progress(activity)
+	}
+}
