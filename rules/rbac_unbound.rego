@@ -3,8 +3,8 @@
 # description: >-
 #   Every object is created and the controller's pod runs, but each of its requests is forbidden, so
 #   nothing ever acts on the custom resources. That a workload is the controller is inferred from
-#   its names and its images. The rule is silent if any workload in sight has a right on those
-#   kinds, or is bound to a role that is not in sight.
+#   its names and its images. The rule is silent if any workload in the input has a right on those
+#   kinds, or is bound to a role that is not in the input.
 # custom:
 #   severity: warning
 #   scope: controllers
@@ -58,7 +58,7 @@
 #       - {name: main, image: "example.com/backup:1.0"}
 package slipway.rules.rbac_unbound
 
-# input.groups are the API groups of the bundle's CRDs on which no workload in sight has a right, and
+# input.groups are the API groups of the bundle's CRDs on which no workload in the input has a right, and
 # input.others_granted says whether it has other groups too. input.workloads are those that keep running.
 
 report contains result if {
@@ -70,7 +70,7 @@ report contains result if {
 		"field": workload.field,
 		"subject": concat(" ", [group.name, workload.namespace, workload.account]),
 		"msg": sprintf(
-			"%s %q looks like the controller of %s in %s, but nothing in sight grants its ServiceAccount %s/%s any right there; the apply will succeed, and the controller's requests will be forbidden",
+			"%s %q looks like the controller of %s in %s, but nothing in the input grants its ServiceAccount %s/%s any right there; the apply will succeed, and the controller's requests will be forbidden",
 			[workload.kind, workload.name, some_of(group.kinds), group.name, workload.namespace, workload.account],
 		),
 	}

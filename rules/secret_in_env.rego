@@ -1,7 +1,7 @@
 # METADATA
 # title: A password, token or key is written into a container's environment.
 # description: >-
-#   It is then in the repository, and in sight of everyone who may read the workload. The rule goes by the
+#   It is then in the repository, and in the input of everyone who may read the workload. The rule goes by the
 #   variable's name, and by passwords in URLs.
 # custom:
 #   severity: warning

@@ -60,7 +60,7 @@ func run(pass *analyzers.Pass) error {
 
 func hasKnownType(object *manifest.Object) bool {
 	return object.APIVersion() != "" && object.Kind() != "" &&
-		!object.IsUnresolved(apiVersionField) && !object.IsUnresolved(kindField)
+		!object.IsUnknown(apiVersionField) && !object.IsUnknown(kindField)
 }
 
 // fault returns the finding for a use, with its field but not yet its object, or nil.

@@ -85,11 +85,11 @@ func TestFindings(t *testing.T) {
 }
 
 func TestWhatIsNotItsToJudge(t *testing.T) {
-	defined, unresolved := objectOf("settings.k8s.io/v1alpha1 PodPreset"), objectOf("${API} Deployment")
+	defined, unknown := objectOf("settings.k8s.io/v1alpha1 PodPreset"), objectOf("${API} Deployment")
 	definition := objectOf("apiextensions.k8s.io/v1 CustomResourceDefinition")
 	definition.Content["spec"] = map[string]any{"group": "settings.k8s.io", "version": "v1alpha1", "names": map[string]any{"kind": "PodPreset"}}
-	unresolved.Unresolved = []manifest.Path{apiVersionField}
-	if found := analyze(t, 34, definition, defined, unresolved, objectOf("v1 "), objectOf("gateway.networking.k8s.io/v1 Gateway")); len(found) > 0 {
+	unknown.Unknown = []manifest.Path{apiVersionField}
+	if found := analyze(t, 34, definition, defined, unknown, objectOf("v1 "), objectOf("gateway.networking.k8s.io/v1 Gateway")); len(found) > 0 {
 		t.Errorf("got %+v", found)
 	}
 }

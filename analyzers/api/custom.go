@@ -69,7 +69,7 @@ func undefinedKind(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 	}
 	return phrase.At(step.Item, field, finding.Finding{
 		Rule: ruleid.UnknownKind, Effect: finding.Refused, Doubts: gap.Doubts, Cure: finding.CureEdit, Subject: subject,
-		Message: fmt.Sprintf("no CRD in sight defines %s %s, so the apply fails with \"no matches for kind\"%s",
+		Message: fmt.Sprintf("no CRD in the input defines %s %s, so the apply fails with \"no matches for kind\"%s",
 			step.Object.APIVersion(), gvk.Kind, phrase.Unless(gap.Doubts, gap.Creator)),
 		Remedy: phrase.Sentence(hint) + "Install the CRDs of " + gvk.Group + " first." + phrase.Declare(run, "api-groups"),
 	})

@@ -56,7 +56,7 @@ var unavailableRule = &analyzers.Rule{
 var unknownKindRule = &analyzers.Rule{
 	Name:     ruleid.UnknownKind.Name,
 	Severity: finding.Error,
-	Summary:  "An object's kind is neither built in nor defined by any CRD in sight.",
+	Summary:  "An object's kind is neither built in nor defined by any CRD in the input.",
 	Why: "The apply fails with \"no matches for kind\". A mistyped built-in kind or apiVersion, or a built-in kind in the wrong " +
 		"group, is always an error. A custom resource whose CRD is nowhere in the input is a warning, once for each API group, " +
 		"because the cluster may hold the CRD; with --cluster it is known not to, and that is an error.",

@@ -26,7 +26,7 @@ func duplicateObjects(run *rehearsal.Run) []finding.Finding {
 	earlier := make(map[identity]*manifest.Object, len(run.Steps))
 	for _, step := range run.Steps {
 		object := step.Object
-		if object.Name() == "" || object.IsUnresolved(namePath) || object.IsUnresolved(namespacePath) || isHook(run.Bundle.Applier, object) {
+		if object.Name() == "" || object.IsUnknown(namePath) || object.IsUnknown(namespacePath) || isHook(run.Bundle.Applier, object) {
 			continue
 		}
 		id := identity{object.GVK().GroupKind(), step.Namespace, object.Name()}

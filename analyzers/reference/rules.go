@@ -14,7 +14,7 @@ var missingRule = &analyzers.Rule{
 	Severity: finding.Error,
 	Summary:  "An object names a ConfigMap, Secret, key, claim, ServiceAccount, role or other object that nothing provides.",
 	Why: "The apply succeeds, and the pods are refused or wait for ever. It is an error when the cluster is known and pods " +
-		"depend on it. It is a warning when the cluster is unknown, when an operator or a chart in sight may make the object, " +
+		"depend on it. It is a warning when the cluster is unknown, when an operator or a chart in the input may make the object, " +
 		"and when the reference does no harm while it dangles.",
 	Remedy: "Add the object, correct the name, or mark the reference optional. " +
 		"If the cluster has the object, show that with --cluster or under assume in the settings.",

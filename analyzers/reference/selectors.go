@@ -20,7 +20,7 @@ func selectorOf(item *cluster.Item) (map[string]string, manifest.Value) {
 	switch {
 	case item.Is(cluster.KindService):
 		return cluster.Selector(item), item.Object.Get("spec", "selector")
-	case item.Is("PodDisruptionBudget") && len(item.Object.Unresolved) == 0:
+	case item.Is("PodDisruptionBudget") && len(item.Object.Unknown) == 0:
 		field := item.Object.Get("spec", "selector", "matchLabels")
 		return field.TextMap(), field
 	}
@@ -43,7 +43,7 @@ func reportSelector(step *rehearsal.Step, report func(finding.Finding)) {
 	}
 	found := finding.Finding{
 		Rule: ruleid.SelectorUnmatched, Effect: finding.DoesNothing,
-		Message: fmt.Sprintf("%s selects %s, which no pod in sight has, so it leads nowhere", item.ID, labels.Set(selector)),
+		Message: fmt.Sprintf("%s selects %s, which no pod in the input has, so it leads nowhere", item.ID, labels.Set(selector)),
 		Remedy:  "Make the selector match the labels of a pod template in the same namespace.",
 	}
 	if near != nil {

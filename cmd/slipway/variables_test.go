@@ -14,7 +14,7 @@ import (
 
 var everyValue = flag.Bool("every-value", false, "put a variable in place of each value of each sound case, not of a sample")
 
-// usesSubstitution is the sign that something fills in variables.
+// usesSubstitution is the hint that something fills in variables.
 const usesSubstitution = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec:\n  postBuild: {}\n"
 
 // plainValues returns the unquoted values of a file that stand on one line, but for those of a CRD's schema.
@@ -68,7 +68,7 @@ func (c fixture) appliedFiles() []txtar.File {
 	mayFail := func(expectation string) bool {
 		return strings.Contains(expectation, "error")
 	}
-	// A Kustomization in sight says for itself which variables are filled in.
+	// A Kustomization in the input says for itself which variables are filled in.
 	if c.header["allow"] != nil || slices.ContainsFunc(c.header["expect"], mayFail) || strings.Contains(c.text, "kustomize.toolkit.fluxcd.io") {
 		return nil
 	}
@@ -92,7 +92,7 @@ func TestAVariableInPlaceOfAValueAddsNoError(t *testing.T) {
 		for _, file := range c.appliedFiles() {
 			t.Run(c.name+"/"+file.Name, func(t *testing.T) {
 				c.enter(t)
-				writeFile(t, "flux-sign.yaml", usesSubstitution)
+				writeFile(t, "flux-hint.yaml", usesSubstitution)
 				for _, values := range replacements(plainValues(string(file.Data))) {
 					if !*everyValue && random.IntN(4) > 0 {
 						continue

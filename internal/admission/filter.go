@@ -65,7 +65,7 @@ func (f *Filter) match(request *Request) (matches, converted bool) {
 
 // readsOpen reports whether a selector looks at a part of the request that is not known offline.
 func (f *Filter) readsOpen(request *Request) bool {
-	return request.Open.Namespace && !f.namespaces.Empty() || request.Open.Labels && !f.labels.Empty()
+	return request.Unknown.Namespace && !f.namespaces.Empty() || request.Unknown.Labels && !f.labels.Empty()
 }
 
 func readsMoreThanName(selector labels.Selector) bool {

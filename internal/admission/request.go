@@ -29,8 +29,8 @@ type Request struct {
 	// NamespaceLabels are those of Namespace. They are only its name when NamespaceUnknown is true.
 	NamespaceLabels  map[string]string
 	NamespaceUnknown bool
-	// Open says which parts hold variables, and so are not what the server will see.
-	Open Parts
+	// Unknown says which parts hold variables, and so are not what the server will see.
+	Unknown Parts
 	// User asks for it. Nil stands for whoever applies.
 	User user.Info
 	// Object and OldObject give the whole objects, for CEL. Either may be nil, or return nil.

@@ -83,7 +83,7 @@ func newWebhook(entry manifest.Value, written registration.ValidatingWebhook, co
 		FailsClosed: written.FailurePolicy == nil || *written.FailurePolicy == registration.Fail,
 		meter:       costs.Meter, undecidable: anyUndecidable(written.MatchConditions),
 		isOpen: slices.ContainsFunc([]string{"namespaceSelector", "objectSelector", "matchConditions"}, func(field string) bool {
-			return costs.owner.HidesPartOf(entry.Get(field))
+			return costs.owner.IsPartlyUnknown(entry.Get(field))
 		}),
 		conditions: sync.OnceValue(func() matchconditions.Matcher {
 			if len(written.MatchConditions) == 0 {
@@ -127,7 +127,7 @@ func (w *Webhook) Takes(ctx context.Context, request *Request) Match {
 	switch {
 	case !result.Matches && result.Error == nil:
 		return No
-	case w.undecidable || converted || request.Open != (Parts{}) || !whole && result.Error != nil:
+	case w.undecidable || converted || request.Unknown != (Parts{}) || !whole && result.Error != nil:
 		return Maybe
 	}
 	return selected

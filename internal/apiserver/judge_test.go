@@ -77,7 +77,7 @@ func (s scenario) check(t *testing.T) {
 	request := s.request
 	request.Object, request.Definition, request.Existing = parse(t, s.object), parse(t, s.definition), parse(t, s.existing)
 	if s.hasVariables {
-		request.Object.Unresolved = variablesIn(request.Object.Root())
+		request.Object.Unknown = variablesIn(request.Object.Root())
 	}
 	verdict := New(cmp.Or(s.version, 34), nil).Judge(request)
 	var got []string

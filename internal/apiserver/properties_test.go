@@ -76,7 +76,7 @@ func TestNoUnknownValueGivesAnError(t *testing.T) {
 	for _, sound := range soundRequests(t, server) {
 		for _, scalar := range scalarsIn(sound.Object.Root()) {
 			request := withValue(sound, scalar.Path(), "${SOME_VALUE}")
-			request.Object.Unresolved = []manifest.Path{scalar.Path()}
+			request.Object.Unknown = []manifest.Path{scalar.Path()}
 			for _, found := range errorsOf(server.Judge(request)) {
 				t.Errorf("%s with %s unknown: %s: %s", sound.Object.Kind(), scalar.Path(), found.Field, found.Message)
 			}

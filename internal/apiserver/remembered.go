@@ -31,7 +31,7 @@ func (s *Server) WithCache(kept *cache.Cache) *Server {
 // faultsOf judges equal CRDs once, because they are slow to validate and many bundles repeat them.
 func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
 	judge := func() []fault { return newTrial(s, request, kind).run() }
-	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unresolved) > 0 {
+	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unknown) > 0 {
 		return judge()
 	}
 	how := sending{request.Mode, request.Lenient, request.Retyped, request.GeneratesNames, request.ApplierGuessed, request.IsNew}

@@ -77,7 +77,7 @@ func (t *trial) checkSize() bool {
 	if storedAsJSON := !isTyped || t.kind.gvk.GroupKind() == crdKind; storedAsJSON && size <= maxRequestBytes {
 		limit, holder = maxStoredBytes, "etcd"
 	}
-	if size > limit && len(t.request.Object.Unresolved) == 0 {
+	if size > limit && len(t.request.Object.Unknown) == 0 {
 		t.add(fault{
 			rule: ruleid.InvalidValue, remedy: "Split the object, or keep the bulk of its data elsewhere.",
 			problem: fmt.Sprintf("the object is %d bytes of JSON, and %s takes %d at most", size, holder, limit),
@@ -100,7 +100,7 @@ func (t *trial) checkLastApplied(size int, annotations map[string]any) {
 				"which makes metadata.annotations %d bytes long where %d is the limit", total, limit),
 			remedy: "Apply it server-side (kubectl apply --server-side and --applier server-side; in Argo CD, ServerSideApply=true), or make it smaller.",
 		}
-		if len(t.request.Object.Unresolved) > 0 {
+		if len(t.request.Object.Unknown) > 0 {
 			found = found.doubted(finding.UnknownValue, "some of its values are not known offline")
 		}
 		t.add(t.ofApplier(found))

@@ -50,7 +50,7 @@ func (t *trial) storedObject(sent map[string]any) runtime.Object {
 	} else if reader.isStub(old.DeepCopyObject()) {
 		return nil
 	}
-	for _, path := range existing.Unresolved {
+	for _, path := range existing.Unknown {
 		t.unknown = append(t.unknown, unknownValue{path: path})
 	}
 	reader.settle(old)

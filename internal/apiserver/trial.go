@@ -57,7 +57,7 @@ type trial struct {
 func newTrial(server *Server, request Request, kind *endpoint) *trial {
 	t := &trial{server: server, request: request, kind: kind}
 	t.checksRequired = kind.release < strictDecodingSince && request.Mode != ServerSide && !request.Lenient
-	for _, path := range request.Object.Unresolved {
+	for _, path := range request.Object.Unknown {
 		t.unknown = append(t.unknown, unknownValue{path: path})
 	}
 	return t
@@ -228,13 +228,13 @@ func (t *trial) add(found fault) {
 func (t *trial) isFull() bool { return len(t.faults) > maxFaults }
 
 func (t *trial) addUnlessUnknown(found fault) {
-	if !t.request.Object.IsUnresolved(found.path) {
+	if !t.request.Object.IsUnknown(found.path) {
 		t.add(found)
 	}
 }
 
 func (t *trial) undecodable(found fault) {
-	t.failsToDecode = t.failsToDecode || !t.request.Object.IsUnresolved(found.path)
+	t.failsToDecode = t.failsToDecode || !t.request.Object.IsUnknown(found.path)
 	t.addUnlessUnknown(found)
 }
 

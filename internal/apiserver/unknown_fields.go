@@ -15,7 +15,7 @@ import (
 // unknownField reports a key that the mapping at parent does not take, with the likeliest cause.
 func (t *trial) unknownField(parent manifest.Path, key string, mapping map[string]any, expected *shape) {
 	path := parent.Child(key)
-	if t.request.Object.IsUnresolved(path) || t.isFull() {
+	if t.request.Object.IsUnknown(path) || t.isFull() {
 		return
 	}
 	found := fault{rule: ruleid.UnknownField, path: path, onKey: true, remedy: "Remove the field."}

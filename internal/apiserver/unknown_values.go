@@ -41,7 +41,7 @@ func (t *trial) markNewFieldsUnknown(content map[string]any) {
 // markSteeringVariables marks the unknown values that turn out to choose among alternatives.
 func (t *trial) markSteeringVariables(objections []objection) {
 	for _, found := range objections {
-		if found.Type == field.ErrorTypeNotSupported && t.request.Object.IsUnresolved(found.path) {
+		if found.Type == field.ErrorTypeNotSupported && t.request.Object.IsUnknown(found.path) {
 			t.unknown = append(t.unknown, unknownValue{path: found.path, steers: true})
 		}
 	}

@@ -76,7 +76,7 @@ func (a *Applier) heedSyncOptions(op *Op, isHook bool) {
 	has := func(option string) bool { return slices.Contains(options, option) }
 	op.Recreates, op.Forces = isHook, has("Force=true") || sync.Force
 	op.Unchecked = has("SkipDryRunOnMissingResource=true") || sync.SkipDryRun ||
-		object.HidesPartOf(object.Get("metadata", "annotations").Key(argoOptionsAnnotation))
+		object.IsPartlyUnknown(object.Get("metadata", "annotations").Key(argoOptionsAnnotation))
 	// To skip the dry run is to say that something installs the kind during the sync.
 	op.ExpectsKind = op.Unchecked
 	switch {

@@ -18,7 +18,7 @@ var fluxOrder = []string{
 func flux(b *bundle.Bundle) *Applier {
 	return &Applier{
 		arrange: arrangeFlux, Stop: BeforePhase, mode: apiserver.ServerSide, Retypes: true, StripsCertificates: true,
-		NeedsNamespace: b.Sync != nil && b.NamespaceGuessed && len(b.Sync.Declaration.Unresolved) == 0,
+		NeedsNamespace: b.Sync != nil && b.NamespaceGuessed && len(b.Sync.Declaration.Unknown) == 0,
 		prunes:         b.Sync != nil && b.Sync.Prunes,
 	}
 }

@@ -104,7 +104,7 @@ type Dependency struct {
 	Namespace, Name string
 	// Field is the entry in the declaration.
 	Field manifest.Path
-	// Bundle is nil when no declaration in sight has that name. A declaration whose source is
+	// Bundle is nil when no declaration in the input has that name. A declaration whose source is
 	// outside the tree has a bundle too, which is empty and incomplete.
 	Bundle *Bundle
 }

@@ -38,9 +38,9 @@ func ServedVersions(definition *manifest.Object) []string { return versionsWith(
 
 // Serves reports whether a CRD serves a version, or may once its variables are filled in.
 func Serves(definition *manifest.Object, version string) bool {
-	return slices.Contains(ServedVersions(definition), version) || len(definition.Unresolved) > 0 &&
+	return slices.Contains(ServedVersions(definition), version) || len(definition.Unknown) > 0 &&
 		slices.ContainsFunc(definition.Get("spec", "versions").Items(), func(entry manifest.Value) bool {
-			return definition.HidesPartOf(entry.Get("name")) || definition.HidesPartOf(entry.Get("served"))
+			return definition.IsPartlyUnknown(entry.Get("name")) || definition.IsPartlyUnknown(entry.Get("served"))
 		})
 }
 
@@ -79,7 +79,7 @@ func Certificates(definition *Item) manifest.Value {
 func HasPlaceholderCertificates(definition *Item) bool {
 	field := Certificates(definition)
 	text, err := base64.StdEncoding.DecodeString(field.Text())
-	if err != nil || len(text) == 0 || len(definition.Object.Unresolved) > 0 || bytes.Contains(text, []byte("-----BEGIN CERTIFICATE-----")) {
+	if err != nil || len(text) == 0 || len(definition.Object.Unknown) > 0 || bytes.Contains(text, []byte("-----BEGIN CERTIFICATE-----")) {
 		return false
 	}
 	return !slices.ContainsFunc(definition.Object.Get("metadata", "annotations").Keys(), func(key string) bool { return strings.Contains(key, "inject-") })

@@ -24,8 +24,8 @@ func (s Supply) Keys() []string {
 
 // Index finds items without a scan.
 type Index struct {
-	// HasOpenNames is true when an item's name or namespace is filled in only later.
-	HasOpenNames bool
+	// HasUnknownNames is true when an item's name or namespace is filled in only later.
+	HasUnknownNames bool
 
 	items []*Item
 	// isVisible is nil for an index that shows all of its items.
@@ -36,15 +36,15 @@ type Index struct {
 	kinds        map[ID][]*Item
 	pods         map[podLabel][]*Item
 	workloads    map[string][]*Item
-	// vague are the workloads whose namespace or labels may not be as they are written.
-	vague       []*Item
+	// unknownPods are the workloads whose namespace or labels may not be as they are written.
+	unknownPods []*Item
 	custom      map[string][]*Item
 	definitions map[string][]*Item
 	namesakes   map[ID][]*Item
 	installers  []*Item
 	bindings    map[subject][]*Item
-	// open are the items whose unknown values may provide for others, and openLimits such LimitRanges.
-	open, openLimits []*Item
+	// unknown are the items whose unknown values may provide for others, and unknownLimits such LimitRanges.
+	unknown, unknownLimits []*Item
 }
 
 // installerGroups hold the kinds whose controllers install other software, with its CRDs.
@@ -92,7 +92,7 @@ func (x *Index) Items() []*Item { return x.visible(x.items) }
 
 func (x *Index) add(item *Item) {
 	id := item.knownID()
-	x.HasOpenNames = x.HasOpenNames || id != item.ID
+	x.HasUnknownNames = x.HasUnknownNames || id != item.ID
 	x.supply(id, Supply{Item: item})
 	for _, provision := range Provisions(item) {
 		x.supply(provision.ID, Supply{Item: item, Made: &provision})
@@ -116,18 +116,18 @@ func (x *Index) add(item *Item) {
 	if item.Pods != nil {
 		x.workloads[item.Namespace] = append(x.workloads[item.Namespace], item)
 		if !item.KnowsNamespace() || !item.KnowsPodLabels() {
-			x.vague = append(x.vague, item)
+			x.unknownPods = append(x.unknownPods, item)
 		}
 		for key, value := range item.Pods.Labels {
 			label := podLabel{item.Namespace, key, value}
 			x.pods[label] = append(x.pods[label], item)
 		}
 	}
-	if item.isOpen() {
-		x.open = append(x.open, item)
+	if item.hasUnknowns() {
+		x.unknown = append(x.unknown, item)
 	}
-	if item.hidesLimits() {
-		x.openLimits = append(x.openLimits, item)
+	if item.hasUnknownLimits() {
+		x.unknownLimits = append(x.unknownLimits, item)
 	}
 	for _, bound := range subjectsOf(item) {
 		x.bindings[bound] = append(x.bindings[bound], item)
@@ -139,10 +139,10 @@ func (x *Index) supply(id ID, supply Supply) {
 	x.hasWildcards = x.hasWildcards || id.Name == anyName || id.Namespace == anyName
 }
 
-// knownID leaves open the parts of the item's ID that cannot be known offline.
+// knownID leaves out the parts of the item's ID that cannot be known offline.
 func (i *Item) knownID() ID {
 	id := i.ID
-	if len(i.Object.Unresolved) > 0 {
+	if len(i.Object.Unknown) > 0 {
 		if !i.Knows(i.Object.Get("metadata", "name")) {
 			id.Name = anyName
 		}
@@ -155,12 +155,12 @@ func (i *Item) knownID() ID {
 
 // KnowsNamespace is false for an item whose namespace is filled in only later.
 func (i *Item) KnowsNamespace() bool {
-	return len(i.Object.Unresolved) == 0 || i.Namespace == "" || i.Knows(i.Object.Get("metadata", "namespace"))
+	return len(i.Object.Unknown) == 0 || i.Namespace == "" || i.Knows(i.Object.Get("metadata", "namespace"))
 }
 
 // KnowsPodLabels is false for a workload some of whose pods' labels are filled in only later.
 func (i *Item) KnowsPodLabels() bool {
-	return len(i.Object.Unresolved) == 0 || !i.Object.HidesPartOf(i.Pods.Template.Get("metadata", "labels"))
+	return len(i.Object.Unknown) == 0 || !i.Object.IsPartlyUnknown(i.Pods.Template.Get("metadata", "labels"))
 }
 
 // Supplies yields the ways that an object comes to exist.
@@ -246,7 +246,7 @@ func (x *Index) Selected(namespace string, selector map[string]string) []*Item {
 	if len(selected) > 0 {
 		return selected
 	}
-	for _, item := range x.visible(x.vague) {
+	for _, item := range x.visible(x.unknownPods) {
 		if (item.Namespace == namespace || !item.KnowsNamespace()) && len(item.Lacks(selector)) == 0 {
 			selected = append(selected, item)
 		}

@@ -79,7 +79,7 @@ func (c *needCollector) add(id ID, field manifest.Value, relation string, effect
 
 // Knows reports whether a field's text is final, and no placeholder for something to fill in.
 func (i *Item) Knows(field manifest.Value) bool {
-	return !IsPlaceholder(field.Text()) && (len(i.Object.Unresolved) == 0 || !i.Object.IsUnresolved(field.Path()))
+	return !IsPlaceholder(field.Text()) && (len(i.Object.Unknown) == 0 || !i.Object.IsUnknown(field.Path()))
 }
 
 // IsPlaceholder reports whether a name holds what no object's name can, and only a variable does.

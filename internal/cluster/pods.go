@@ -157,7 +157,7 @@ func (i *Item) Lacks(selector map[string]string) []string {
 		if label, ok := i.Pods.Labels[key]; ok && label == value || !ok && slices.Contains(controllerLabels, key) {
 			continue
 		}
-		if len(i.Object.Unresolved) == 0 || !i.Object.IsUnresolved(i.Pods.Template.Get("metadata", "labels").Key(key).Path()) {
+		if len(i.Object.Unknown) == 0 || !i.Object.IsUnknown(i.Pods.Template.Get("metadata", "labels").Key(key).Path()) {
 			keys = append(keys, key)
 		}
 	}

@@ -105,9 +105,9 @@ func statefulSetClaims(item *Item) []Provision {
 	if item.Pods == nil || len(templates) == 0 {
 		return nil
 	}
-	isOpen := item.Hides("metadata", "name") || item.Hides("spec", "replicas") || item.Hides("spec", "ordinals") ||
+	hasUnknowns := item.IsPartlyUnknown("metadata", "name") || item.IsPartlyUnknown("spec", "replicas") || item.IsPartlyUnknown("spec", "ordinals") ||
 		slices.ContainsFunc(templates, func(template manifest.Value) bool { return !item.Knows(template.Get("metadata", "name")) })
-	if item.Pods.Count > mostClaims || isOpen {
+	if item.Pods.Count > mostClaims || hasUnknowns {
 		return []Provision{{ID: CoreID(KindClaim, item.Namespace, anyName), Field: item.Object.Get("spec", "replicas")}}
 	}
 	first, _ := item.Object.Get("spec", "ordinals", "start").Int()
@@ -181,7 +181,7 @@ func sealedSecret(item *Item) []Provision {
 func externalSecret(item *Item) []Provision {
 	spec := item.Object.Get("spec")
 	secret := made(item, KindSecret, item.Namespace, spec.Get("target", "name"))
-	if !spec.Get("dataFrom").Exists() && !spec.Get("target", "template").Exists() && len(item.Object.Unresolved) == 0 {
+	if !spec.Get("dataFrom").Exists() && !spec.Get("target", "template").Exists() && len(item.Object.Unknown) == 0 {
 		for _, entry := range spec.Get("data").Items() {
 			secret.Keys = append(secret.Keys, entry.Get("secretKey").Text())
 		}

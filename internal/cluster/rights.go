@@ -50,7 +50,7 @@ type Grant struct {
 	// Namespace is where it holds, and empty for everywhere.
 	Namespace string
 	Rules     []rbacv1.PolicyRule
-	// Unknown is true when the role is not in sight.
+	// Unknown is true when the role is not in the input.
 	Unknown bool
 }
 
@@ -129,7 +129,7 @@ func (r *Rights) Grants(account ID) []Grant {
 	return grants
 }
 
-// rulesOf returns nil for a role that is not in sight.
+// rulesOf returns nil for a role that is not in the input.
 func (r *Rights) rulesOf(id ID) []rbacv1.PolicyRule {
 	if rules, ok := r.rules[id]; ok {
 		return rules

@@ -27,10 +27,10 @@ func withBlanksUnknown(object *manifest.Object) *manifest.Object {
 			(strings.ContainsAny(text, "${_<E") || strings.HasPrefix(text, ".")) && blank().MatchString(text)
 	})
 	// YAML reads [YOUR_KEY] as a list.
-	for i := len(object.Unresolved); i < len(excused.Unresolved); i++ {
-		at := excused.Unresolved[i]
+	for i := len(object.Unknown); i < len(excused.Unknown); i++ {
+		at := excused.Unknown[i]
 		if last := len(at) - 1; last > 0 && at[last].IsIndex && len(object.Root().At(at[:last]).Items()) == 1 && object.Root().At(at).Text() != "" {
-			excused.Unresolved[i] = at[:last]
+			excused.Unknown[i] = at[:last]
 		}
 	}
 	return excused

@@ -26,7 +26,7 @@ type syncNode struct {
 	// holds the declaration itself.
 	entry  *root
 	parent *syncNode
-	sight  *declared.Sight
+	view   *declared.View
 
 	targets []*target
 	// consulted are files that the declaration was worked out from.
@@ -153,10 +153,10 @@ func (f *follower) read(ctx context.Context, entry *root, parent *syncNode) []*s
 		if object.Namespace() != "" {
 			namespace = declared.KnownText(object, object.Get("metadata", "namespace"))
 		}
-		sight, tree := &declared.Sight{Index: f.index, Home: entry.real}, f.treeFor(ctx, entry.input)
+		view, tree := &declared.View{Index: f.index, Home: entry.real}, f.treeFor(ctx, entry.input)
 		var declarations []*declared.Declaration
 		if flux.Declares(object) {
-			declarations = append(declarations, flux.Read(object, namespace, sight))
+			declarations = append(declarations, flux.Read(object, namespace, view))
 		} else {
 			declarations = argocd.Read(object, tree)
 		}
@@ -164,7 +164,7 @@ func (f *follower) read(ctx context.Context, entry *root, parent *syncNode) []*s
 			f.learn(entry.input, declaration)
 			nodes = append(nodes, &syncNode{
 				Declaration: declaration, written: object, namespace: namespace,
-				entry: entry, parent: parent, sight: sight, consulted: tree.read,
+				entry: entry, parent: parent, view: view, consulted: tree.read,
 			})
 		}
 	}
@@ -262,9 +262,9 @@ func (f *follower) claim(node *syncNode, realPaths []string) {
 }
 
 func (f *follower) finishFlux(ctx context.Context, node *syncNode) {
-	flux.Finish(node.Object, node.namespace, node.sight, &node.Result)
+	flux.Finish(node.Object, node.namespace, node.view, &node.Result)
 	p := node.entry.input
-	if len(node.Object.Unresolved) > 0 {
+	if len(node.Object.Unknown) > 0 {
 		// Its patches and its namespace may carry variables of its own parent.
 		node.Edit(render.WithPlaceholdersUnknown)
 	} else if p.name != p.top() && !node.Object.Get("spec", "postBuild").Exists() {

@@ -128,7 +128,7 @@ func (l *loader) declaredBundle(node *syncNode) *bundle.Bundle {
 // recordDeclaration returns a record of the files that the declaration was worked out from.
 func (l *loader) recordDeclaration(node *syncNode) *source.Record {
 	names := slices.Concat(node.consulted, filesOf(node.written))
-	for _, object := range node.sight.Consulted {
+	for _, object := range node.view.Consulted {
 		names = append(names, filesOf(object)...)
 	}
 	files, record := l.files.Recording()

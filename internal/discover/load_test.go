@@ -176,8 +176,8 @@ func (s sample) describeObject(object *manifest.Object) string {
 			text += fmt.Sprintf(" %s=%s", field, data)
 		}
 	}
-	if len(object.Unresolved) > 0 {
-		text += fmt.Sprint(" unresolved ", object.Unresolved)
+	if len(object.Unknown) > 0 {
+		text += fmt.Sprint(" unknown ", object.Unknown)
 	}
 	return text
 }

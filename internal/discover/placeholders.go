@@ -27,7 +27,7 @@ func (l *loader) excuseRoot(ctx context.Context, u *root) {
 	}
 }
 
-// excusePlaceholders leaves each ${VARIABLE} unjudged where something out of sight may fill it in:
+// excusePlaceholders leaves each ${VARIABLE} unjudged where something outside the input may fill it in:
 // where that is expected, and in a repository that uses Flux's substitution.
 func (l *loader) excusePlaceholders(ctx context.Context, p *inputPath, result *render.Result, expected bool) {
 	excused := *result

@@ -14,7 +14,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
 )
 
-// renderNode renders the sources of one declaration. apiVersions are the custom APIs in sight.
+// renderNode renders the sources of one declaration. apiVersions are the custom APIs in the input.
 func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []string) {
 	defer l.progress.add(1, 0)
 	for _, t := range node.targets {
@@ -119,10 +119,10 @@ func (l *loader) renderDeclaredChart(ctx context.Context, node *syncNode, t *tar
 // withBodyUnknown leaves only what an object is to be judged, since a post-renderer may mend the rest.
 func withBodyUnknown(object *manifest.Object) *manifest.Object {
 	patched := *object
-	patched.Unresolved = slices.Clone(object.Unresolved)
+	patched.Unknown = slices.Clone(object.Unknown)
 	for _, field := range object.Root().Keys() {
 		if field != "apiVersion" && field != "kind" && field != "metadata" {
-			patched.Unresolved = append(patched.Unresolved, manifest.NewPath(field))
+			patched.Unknown = append(patched.Unknown, manifest.NewPath(field))
 		}
 	}
 	return &patched

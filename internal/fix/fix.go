@@ -43,13 +43,13 @@ type Remark struct {
 	Text string
 }
 
-// site is what the copies of one finding in several bundles share.
-type site struct {
+// location is what the copies of one finding in several bundles share.
+type location struct {
 	at   source.Position
 	rule ruleid.ID
 }
 
-func siteOf(f finding.Finding) site { return site{f.At, f.Rule} }
+func locationOf(f finding.Finding) location { return location{f.At, f.Rule} }
 
 // fix is a set of edits that stand or fall together.
 type fix struct {
@@ -73,12 +73,12 @@ type mender struct {
 	// selected holds the names of the bundles whose findings are to be fixed.
 	selected map[string]bool
 	// declined says why each finding of the current tree is left.
-	declined map[site]string
+	declined map[location]string
 	trials   int
 }
 
 func newMender(ctx context.Context, linter *session.Session, result *session.Result) (*mender, *tree, error) {
-	m := &mender{linter: linter, selected: map[string]bool{}, declined: map[site]string{}}
+	m := &mender{linter: linter, selected: map[string]bool{}, declined: map[location]string{}}
 	for _, run := range result.Rehearsal.Runs {
 		m.selected[run.Bundle.Name] = true
 	}
@@ -158,7 +158,7 @@ func (m *mender) checkEdited(ctx context.Context, trial *session.Session, edited
 func (m *mender) left(result *session.Result) []Remark {
 	var left []Remark
 	for _, f := range result.Report.Findings {
-		reason, declined := m.declined[siteOf(f)]
+		reason, declined := m.declined[locationOf(f)]
 		if !declined && f.Rule == ruleid.APIRemoved {
 			reason, declined = "the target serves no later version of it", true
 		}
@@ -171,18 +171,18 @@ func (m *mender) left(result *session.Result) []Remark {
 
 func (m *mender) decline(findings []finding.Finding, reason string) {
 	for _, f := range findings {
-		m.declined[siteOf(f)] = reason
+		m.declined[locationOf(f)] = reason
 	}
 }
 
 // Explain adds to the remedy of each finding that is left why it is.
 func (o *Outcome) Explain() {
-	reasons := map[site]string{}
+	reasons := map[location]string{}
 	for _, remark := range o.Left {
-		reasons[site{remark.At, remark.Rule}] = remark.Text
+		reasons[location{remark.At, remark.Rule}] = remark.Text
 	}
 	for i, f := range o.Result.Report.Findings {
-		if reason, ok := reasons[siteOf(f)]; ok && f.Repair != nil {
+		if reason, ok := reasons[locationOf(f)]; ok && f.Repair != nil {
 			o.Result.Report.Findings[i].Remedy = f.Remedy + "\nNot fixed: " + reason + "."
 		}
 	}
@@ -194,7 +194,7 @@ func Suggest(ctx context.Context, linter *session.Session, result *session.Resul
 	if err != nil {
 		return err
 	}
-	edits := map[site][]finding.Edit{}
+	edits := map[location][]finding.Edit{}
 	for _, s := range m.stages() {
 		for pending := s.plan(current, m.repairable(current)); len(pending) > 0; {
 			kept, err := m.settle(ctx, s, current, pending)
@@ -204,7 +204,7 @@ func Suggest(ctx context.Context, linter *session.Session, result *session.Resul
 			for _, f := range kept.fixes {
 				ofFix := m.editsOf(f)
 				for _, found := range f.findings {
-					edits[siteOf(found)] = ofFix
+					edits[locationOf(found)] = ofFix
 				}
 			}
 			pending = kept.untried
@@ -212,7 +212,7 @@ func Suggest(ctx context.Context, linter *session.Session, result *session.Resul
 	}
 	for i, f := range result.Report.Findings {
 		if f.Repair != nil {
-			result.Report.Findings[i].Repair = &finding.Repair{Kind: f.Repair.Kind, Text: f.Repair.Text, Edits: edits[siteOf(f)]}
+			result.Report.Findings[i].Repair = &finding.Repair{Kind: f.Repair.Kind, Text: f.Repair.Text, Edits: edits[locationOf(f)]}
 		}
 	}
 	return nil

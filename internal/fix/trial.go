@@ -111,7 +111,7 @@ func (m *mender) try(ctx context.Context, s stage, from *tree, fixes []*fix) (se
 func (m *mender) followUp(ctx context.Context, r *review, passed *settled) error {
 	// What is declined here is not at a place of the current tree.
 	aside := *m
-	aside.declined = map[site]string{}
+	aside.declined = map[location]string{}
 	for range maxFollowUps {
 		if !slices.ContainsFunc(r.gained(passed.tree), hasRepair) {
 			break

@@ -14,9 +14,9 @@ type Object struct {
 	// Content is JSON data: map[string]any, []any, string, int64, float64, bool and nil.
 	Content map[string]any
 	Origin  Origin
-	// Unresolved are the fields whose values cannot be known offline, such as ciphertext and
+	// Unknown are the fields whose values cannot be known offline, such as ciphertext and
 	// variables that the cluster fills in. Nothing at or below them is judged.
-	Unresolved []Path
+	Unknown []Path
 	// Unreached names the rule of an earlier fault in the file, at which kubectl stops reading it.
 	// Such an object is judged, but never sent. It is zero for every other object.
 	Unreached ruleid.ID
@@ -56,18 +56,18 @@ func (o *Object) GVK() schema.GroupVersionKind {
 	return schema.FromAPIVersionAndKind(o.APIVersion(), o.Kind())
 }
 
-// IsUnresolved reports whether the value at path cannot be known offline.
-func (o *Object) IsUnresolved(path Path) bool {
-	return slices.ContainsFunc(o.Unresolved, path.HasPrefix)
+// IsUnknown reports whether the value at path cannot be known offline.
+func (o *Object) IsUnknown(path Path) bool {
+	return slices.ContainsFunc(o.Unknown, path.HasPrefix)
 }
 
-// HidesPartOf reports whether a field, or anything in it, cannot be known offline.
-func (o *Object) HidesPartOf(field Value) bool {
-	if len(o.Unresolved) == 0 {
+// IsPartlyUnknown reports whether a field, or anything in it, cannot be known offline.
+func (o *Object) IsPartlyUnknown(field Value) bool {
+	if len(o.Unknown) == 0 {
 		return false
 	}
 	at := field.Path()
-	return slices.ContainsFunc(o.Unresolved, func(unknown Path) bool { return unknown.HasPrefix(at) || at.HasPrefix(unknown) })
+	return slices.ContainsFunc(o.Unknown, func(unknown Path) bool { return unknown.HasPrefix(at) || at.HasPrefix(unknown) })
 }
 
 // Locate returns where the field at path was written.

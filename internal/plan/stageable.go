@@ -68,7 +68,7 @@ func checkRendered(run *rehearsal.Run) error {
 		}
 	}
 	for _, step := range run.Steps {
-		if len(step.Object.Unresolved) > 0 && !step.Skipped {
+		if len(step.Object.Unknown) > 0 && !step.Skipped {
 			refusal.Details = append(refusal.Details, fmt.Sprintf("%s: %s has values that are not known offline", step.Object.Locate(nil).Key, step.Item.ID))
 		}
 	}

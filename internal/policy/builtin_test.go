@@ -160,14 +160,14 @@ func TestWhatCountsAsAControllersRight(t *testing.T) {
 		more  string
 		fires bool
 	}{
-		"nothing":                     {"", true},
-		"a role that is not bound":    {role("r", backups), true},
-		"another namespace's account": {role("r", backups) + bind("r", "kind: ServiceAccount, name: default, namespace: other"), true},
-		"a role for other kinds":      {bind("view", account), true},
-		"its own role":                {role("r", backups) + bind("r", account), false},
-		"through a group":             {role("r", backups) + bind("r", `kind: Group, name: "system:serviceaccounts"`), false},
-		"a built-in role":             {bind("cluster-admin", account), false},
-		"a role that is not in sight": {bind("elsewhere", account), false},
+		"nothing":                         {"", true},
+		"a role that is not bound":        {role("r", backups), true},
+		"another namespace's account":     {role("r", backups) + bind("r", "kind: ServiceAccount, name: default, namespace: other"), true},
+		"a role for other kinds":          {bind("view", account), true},
+		"its own role":                    {role("r", backups) + bind("r", account), false},
+		"through a group":                 {role("r", backups) + bind("r", `kind: Group, name: "system:serviceaccounts"`), false},
+		"a built-in role":                 {bind("cluster-admin", account), false},
+		"a role that is not in the input": {bind("elsewhere", account), false},
 		"an aggregated role": {
 			role(`r, labels: {rbac.authorization.k8s.io/aggregate-to-view: "true"}`, backups) + bind("view", account), false,
 		},

@@ -20,7 +20,7 @@ type apiGroup struct {
 	namespaced []string
 }
 
-// controllersInput returns the groups of a bundle's CRDs on which no workload in sight has any right,
+// controllersInput returns the groups of a bundle's CRDs on which no workload in the input has any right,
 // and the workloads that might be their controllers. It is nil if there is none of either.
 func controllersInput(run *rehearsal.Run) *input {
 	groups := definedGroups(run)
@@ -70,10 +70,10 @@ func definedGroups(run *rehearsal.Run) []*apiGroup {
 	return groups
 }
 
-// mayBeController picks the pods that keep running, under an account whose bindings would be in sight.
+// mayBeController picks the pods that keep running, under an account whose bindings would be in the input.
 func mayBeController(step *rehearsal.Step) bool {
 	item := step.Item
-	if item.Pods == nil || item.Pods.Finite || item.Pods.Count == 0 || step.Skipped || len(step.Object.Unresolved) > 0 {
+	if item.Pods == nil || item.Pods.Finite || item.Pods.Count == 0 || step.Skipped || len(step.Object.Unknown) > 0 {
 		return false
 	}
 	if item.Pods.Spec().Get("automountServiceAccountToken").Data() == false {

@@ -71,7 +71,7 @@ func (r *rule) read(result manifest.Value, in *input, hide func(string) string) 
 	var all []placed
 	for _, p := range in.places[id] {
 		// What a conftest policy says stands, as it would under conftest.
-		if path := slices.Concat(p.base.Path(), below); r.isConftest() || !p.step.Object.IsUnresolved(path) {
+		if path := slices.Concat(p.base.Path(), below); r.isConftest() || !p.step.Object.IsUnknown(path) {
 			all = append(all, placed{f.On(p.step.Object, path), p.step.Run})
 		}
 	}

@@ -102,7 +102,7 @@ func (r *Run) backendOf(webhook *Webhook) *Backend {
 // certificatesCheckedSince is the first release that does not establish a CRD with an invalid caBundle.
 const certificatesCheckedSince schemas.Version = 31
 
-// checkCertificates finds a placeholder in a new CRD's caBundle that nothing in sight replaces.
+// checkCertificates finds a placeholder in a new CRD's caBundle that nothing in the input replaces.
 func (r *Run) checkCertificates(webhook *Webhook) {
 	owner, step := webhook.Source.Item, webhook.Source.Step
 	if webhook.Backend.Fault != Sound || step == nil || step.Existing != nil || step.Run.applier.StripsCertificates ||

@@ -10,7 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
-// PossibleCreator is something in sight that may make an object which no manifest shows.
+// PossibleCreator is something in the input that may make an object which no manifest shows.
 type PossibleCreator struct {
 	// Name describes it for a person.
 	Name string
@@ -106,7 +106,7 @@ func (r *Run) unrenderedPart(user *Run) string {
 
 // variableCreator finds an object that may provide for a need once its variables are filled in.
 func (r *Run) variableCreator(need cluster.Need) *PossibleCreator {
-	if item := r.peers.OpenProvider(need); item != nil {
+	if item := r.peers.UnknownProvider(need); item != nil {
 		return &PossibleCreator{Name: "a variable in " + item.String(), kind: finding.UnknownValue}
 	}
 	return nil

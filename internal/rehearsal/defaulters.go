@@ -41,7 +41,7 @@ func (s *Step) isMeantBy(ctx context.Context, webhook *admission.Webhook) bool {
 	return request == nil || webhook.Takes(ctx, request) != admission.No
 }
 
-// webhooksAsWritten also serves for a configuration that no run has gathered, being only in sight.
+// webhooksAsWritten also serves for a configuration that no run has gathered, being only in the input.
 func (h *shared) webhooksAsWritten(configuration *cluster.Item) []*admission.Webhook {
 	webhooks, ok := h.written[configuration]
 	if !ok {

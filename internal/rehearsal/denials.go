@@ -42,7 +42,7 @@ func mayBeChangedBy(webhook string) finding.Doubts {
 }
 
 func (s *Step) deny(denial Denial) {
-	if len(s.Object.Unresolved) > 0 {
+	if len(s.Object.Unknown) > 0 {
 		denial.doubt(finding.UnknownValue, "some of the object's values are not known offline")
 	}
 	s.Denials = append(s.Denials, denial)

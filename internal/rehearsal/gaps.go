@@ -16,7 +16,7 @@ type Gap struct {
 	Doubts finding.Doubts
 	// Creator is what may yet make a missing object.
 	Creator *PossibleCreator
-	// Holder is the object in sight that does not do: it lacks the key or the version, or is deleted too soon.
+	// Holder is the object in the input that does not do: it lacks the key or the version, or is deleted too soon.
 	Holder *cluster.Item
 	// isProven is true when the holder shows that nothing else can meet the need.
 	isProven bool
@@ -63,8 +63,8 @@ func (r *Run) doubtsAbout(gap Gap) finding.Doubts {
 		doubts = doubts.With(finding.Race, "it races with a controller")
 	}
 	// What an object of unknown name makes, or is allowed to make, cannot be told.
-	if gap.Standing == Missing && gap.Namespace != "" && r.index.HasOpenNames ||
-		gap.Standing == Late && (gap.Source.Item.HasOpenName() || r.variableCreator(gap.Need) != nil) {
+	if gap.Standing == Missing && gap.Namespace != "" && r.index.HasUnknownNames ||
+		gap.Standing == Late && (gap.Source.Item.HasUnknownName() || r.variableCreator(gap.Need) != nil) {
 		doubts = doubts.With(finding.UnknownValue, "a variable stands in an object that may provide it")
 	}
 	return doubts

@@ -10,10 +10,10 @@ import (
 // namespaceView is a namespace as admission sees it at some step.
 type namespaceView struct {
 	labels map[string]string
-	// unknown is true when it may have labels that nothing in sight shows.
+	// unknown is true when it may have labels that nothing in the input shows.
 	unknown bool
-	// isOpen is true when a variable stands in its name or its labels.
-	isOpen bool
+	// hasUnknowns is true when a variable stands in its name or its labels.
+	hasUnknowns bool
 	// item sets its labels, and may be nil. doubtful is true when that item may not be the one in force.
 	item     *cluster.Item
 	doubtful bool
@@ -69,11 +69,11 @@ func (r *Run) newNamespaceView(sources namespaceSources, doubtful bool) *namespa
 	for _, item := range []*cluster.Item{sources.held, sources.applied} {
 		if item != nil {
 			maps.Copy(view.labels, item.Object.Labels())
-			view.isOpen = view.isOpen || item.HasOpenName() || item.Hides("metadata", "labels")
-			view.item, view.doubtful = item, view.doubtful || len(item.Object.Unresolved) > 0
+			view.hasUnknowns = view.hasUnknowns || item.HasUnknownName() || item.IsPartlyUnknown("metadata", "labels")
+			view.item, view.doubtful = item, view.doubtful || len(item.Object.Unknown) > 0
 		}
 	}
-	view.isOpen = view.isOpen || view.item == nil && r.variableCreator(cluster.Need{ID: cluster.NamespaceID(sources.name), Effect: cluster.RefusesObject}) != nil
+	view.hasUnknowns = view.hasUnknowns || view.item == nil && r.variableCreator(cluster.Need{ID: cluster.NamespaceID(sources.name), Effect: cluster.RefusesObject}) != nil
 	view.unknown = view.item == nil && !r.Target.Complete && !r.createsNamespace(sources.name)
 	view.security = admission.ParsePodSecurity(view.labels, r.Target.Version)
 	return view

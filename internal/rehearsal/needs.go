@@ -90,14 +90,14 @@ func (s *Step) findNeed(id cluster.ID, accept func(Source) bool) Answer {
 	return answer
 }
 
-// mayHold reports whether a ConfigMap or Secret has a key, or has keys that are not in sight.
+// mayHold reports whether a ConfigMap or Secret has a key, or has keys that are not in the input.
 func (s Source) mayHold(key string) bool {
 	keys := s.Keys()
 	if s.Made != nil && keys == nil || cluster.IsToken(s.Item) {
 		return true
 	}
 	return slices.Contains(keys, key) || s.Timing == Held && s.Item.Is(cluster.KindSecret) && len(keys) == 0 ||
-		slices.ContainsFunc(s.Item.Object.Unresolved, func(path manifest.Path) bool { return len(path) == 1 })
+		slices.ContainsFunc(s.Item.Object.Unknown, func(path manifest.Path) bool { return len(path) == 1 })
 }
 
 // minds reports whether a need that something provides still harms the step: controllers and the

@@ -89,7 +89,7 @@ func (s *Step) policyDenials(ctx context.Context, request *admission.Request) []
 			continue
 		case match == admission.Maybe:
 			denial.doubt(finding.UnknownValue, "the policy reads what only the live request can tell")
-		case request.Open.Namespace || bound.policy.Item.Hides("spec") || bound.binding.Item.Hides("spec"):
+		case request.Unknown.Namespace || bound.policy.Item.IsPartlyUnknown("spec") || bound.binding.Item.IsPartlyUnknown("spec"):
 			denial.doubt(finding.UnknownValue, "a variable stands in the policy, its binding or the namespace")
 		case !policyThere || !bindingThere:
 			denial.doubt(finding.Race, "the policy is applied later, so the first pods may get through; their replacements will not")

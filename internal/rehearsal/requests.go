@@ -68,9 +68,9 @@ func isSubset(part, whole map[string]string) bool {
 func (r *Run) creation(item *cluster.Item, at *Step) *admission.Request {
 	request := r.newRequest(item.Object.GVK(), item.Resource, item.Namespace, at)
 	request.Name, request.Labels, request.Object = item.Name, item.Object.Labels(), r.defaulted(item, at)
-	request.Open.Labels, request.Open.Object = item.Hides("metadata", "labels"), len(item.Object.Unresolved) > 0
+	request.Unknown.Labels, request.Unknown.Object = item.IsPartlyUnknown("metadata", "labels"), len(item.Object.Unknown) > 0
 	if item.Is(cluster.KindNamespace) {
-		request.Open.Namespace = request.Open.Labels || item.HasOpenName()
+		request.Unknown.Namespace = request.Unknown.Labels || item.HasUnknownName()
 		request.Labels = r.withNameLabel(request.Labels, item.Name)
 		request.Namespace, request.NamespaceLabels = item.Name, request.Labels
 	}
@@ -133,7 +133,7 @@ func (r *Run) podRequests(workload *cluster.Item, at *Step) []*admission.Request
 	})
 	requests = append(requests, pod)
 	for _, request := range requests {
-		request.Open.Labels, request.Open.Object = !workload.KnowsPodLabels(), len(workload.Object.Unresolved) > 0
+		request.Unknown.Labels, request.Unknown.Object = !workload.KnowsPodLabels(), len(workload.Object.Unknown) > 0
 	}
 	return requests
 }
@@ -164,7 +164,7 @@ func (r *Run) newRequest(kind schema.GroupVersionKind, resource schema.GroupVers
 	if namespace != "" {
 		view := r.namespaceAt(namespace, at)
 		request.NamespaceLabels, request.NamespaceUnknown = view.labels, view.unknown
-		request.Open.Namespace = view.isOpen || cluster.IsPlaceholder(namespace)
+		request.Unknown.Namespace = view.hasUnknowns || cluster.IsPlaceholder(namespace)
 	}
 	return request
 }

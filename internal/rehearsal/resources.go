@@ -115,10 +115,10 @@ func (s *Step) denialBy(source Source, created charge, reason string) []Denial {
 		}
 		denial.doubt(finding.Race, "it is applied later, so the first pods may get through; their replacements will not")
 	}
-	if len(source.Item.Object.Unresolved) > 0 {
+	if len(source.Item.Object.Unknown) > 0 {
 		denial.doubt(finding.UnknownValue, "some of its values are not known offline")
 	}
-	if s.Item.Pods != nil && s.Run.peers.OpenLimits(s.Namespace) {
+	if s.Item.Pods != nil && s.Run.peers.HasUnknownLimits(s.Namespace) {
 		denial.doubt(finding.UnknownValue, "the defaults of a LimitRange are not known offline")
 	}
 	s.doubtAbsentPods(&denial)
@@ -154,7 +154,7 @@ func (s *Step) quotaDenials(created charge, view *namespaceView) []Denial {
 	var denials []Denial
 	for _, source := range view.quotas {
 		quota, fitted, err := spend(s.Run.quotaOf(source), created)
-		if !created.passing && s.Outcome != Refused && !s.Item.HidesUsage() {
+		if !created.passing && s.Outcome != Refused && !s.Item.HasUnknownUsage() {
 			s.Run.quotas[source.Item] = quota
 		}
 		if err == nil {

@@ -78,7 +78,7 @@ func (r *Run) GoesOn() bool { return r.applier.GoesOn() }
 // Indexes returns all that the run can draw on: the bundle, the cluster, and then every bundle of that cluster.
 func (r *Run) Indexes() []*cluster.Index { return r.indexes }
 
-// Grants returns all that is bound to a ServiceAccount, by any binding in sight.
+// Grants returns all that is bound to a ServiceAccount, by any binding in the input.
 func (r *Run) Grants(account cluster.ID) []cluster.Grant {
 	r.rehearsal.lazy.Lock()
 	defer r.rehearsal.lazy.Unlock()
@@ -105,7 +105,7 @@ func (r *Run) Selected(namespace string, selector map[string]string) []*cluster.
 	return nil
 }
 
-// Nearest returns the item in sight with an ID: the bundle's own, else the cluster's, else any.
+// Nearest returns the item in the input with an ID: the bundle's own, else the cluster's, else any.
 func (r *Run) Nearest(id cluster.ID) *cluster.Item {
 	for _, index := range r.Indexes() {
 		if item := index.Last(id); item != nil {

@@ -124,7 +124,7 @@ func (r *Run) presumes(id cluster.ID) bool {
 	return id.Kind == cluster.KindNamespace && r.createsNamespace(id.Name) || r.state.Presumes(id)
 }
 
-// mayBeNamed reports whether an object in sight has a name or a namespace that is filled in only
+// mayBeNamed reports whether an object in the input has a name or a namespace that is filled in only
 // later, and may turn out to be id's.
 func (r *Run) mayBeNamed(id cluster.ID) bool {
 	for source := range r.sources(id) {
@@ -135,7 +135,7 @@ func (r *Run) mayBeNamed(id cluster.ID) bool {
 	return false
 }
 
-// createsNamespace reports whether the applier of this run, or of one in sight, creates a namespace.
+// createsNamespace reports whether the applier of this run, or of one in the input, creates a namespace.
 func (r *Run) createsNamespace(name string) bool {
 	return slices.ContainsFunc(r.rehearsal.namespaceCreators[name], func(other *Run) bool { return r.sees(other) && !other.Follows(r) })
 }

@@ -34,7 +34,7 @@ func rewriteAround(object *manifest.Object, skipped string, edit func(manifest.P
 	rewritten := *object
 	rewritten.Content = content
 	byText := func(a, b manifest.Path) int { return strings.Compare(a.String(), b.String()) }
-	rewritten.Unresolved = slices.Concat(object.Unresolved, slices.SortedFunc(slices.Values(r.unknown), byText))
+	rewritten.Unknown = slices.Concat(object.Unknown, slices.SortedFunc(slices.Values(r.unknown), byText))
 	rewritten.Origin = computedOrigin{object, append(r.replaced, r.unknown...)}
 	return &rewritten
 }

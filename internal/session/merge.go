@@ -29,13 +29,13 @@ func merge(sorted []finding.Finding) []finding.Finding {
 // mergeRepeats joins findings that read the same, though their subjects differ from bundle to bundle.
 func mergeRepeats(sorted []finding.Finding) []finding.Finding {
 	type wording struct {
-		site
+		location
 		message string
 	}
 	var merged []finding.Finding
 	indexes := map[wording]int{}
 	for _, f := range sorted {
-		key := wording{siteOf(f), f.Message}
+		key := wording{locationOf(f), f.Message}
 		key.subject = ""
 		if twin, ok := indexes[key]; ok {
 			merged[twin].Bundles = append(merged[twin].Bundles, f.Bundles...)
@@ -74,44 +74,44 @@ func identity(f finding.Finding) string {
 	return f.Object.APIVersion() + " " + f.Object.Kind() + " " + f.Namespace + "/" + f.Object.Name()
 }
 
-// site is what the copies of one fault have in common, whatever an overlay makes of the object's name.
-type site struct {
+// location is what the copies of one fault have in common, whatever an overlay makes of the object's name.
+type location struct {
 	rule, field, subject string
 	at                   source.Position
 }
 
-func siteOf(f finding.Finding) site {
+func locationOf(f finding.Finding) location {
 	// An overlay that adds a container shifts the indexes of the others, but not their lines.
 	field := slices.Clone(f.Field)
 	for i := range field {
 		field[i].Index = 0
 	}
 	f.At.EndColumn = 0
-	return site{rule: f.Rule.Name, field: field.String(), subject: f.Subject, at: f.At}
+	return location{rule: f.Rule.Name, field: field.String(), subject: f.Subject, at: f.At}
 }
 
 // mergeBundles joins the copies that several bundles have of one fault.
 func mergeBundles(sorted []finding.Finding) []finding.Finding {
 	var merged []finding.Finding
-	atSite := map[site]*faults{}
+	atLocation := map[location]*faults{}
 	for _, f := range sorted {
-		key := siteOf(f)
-		if atSite[key] == nil {
-			atSite[key] = &faults{byMessage: map[string]int{}}
+		key := locationOf(f)
+		if atLocation[key] == nil {
+			atLocation[key] = &faults{byMessage: map[string]int{}}
 		}
-		if twin, ok := atSite[key].twinOf(f, merged); ok {
+		if twin, ok := atLocation[key].twinOf(f, merged); ok {
 			merged[twin].Bundles = append(merged[twin].Bundles, f.Bundles...)
 			continue
 		}
-		atSite[key].byMessage[f.Message] = len(merged)
-		atSite[key].indexes = append(atSite[key].indexes, len(merged))
+		atLocation[key].byMessage[f.Message] = len(merged)
+		atLocation[key].indexes = append(atLocation[key].indexes, len(merged))
 		f.Bundles = slices.Clone(f.Bundles)
 		merged = append(merged, f)
 	}
 	return merged
 }
 
-// faults are the distinct findings at one site, as indexes into the merged list.
+// faults are the distinct findings at one location, as indexes into the merged list.
 type faults struct {
 	indexes   []int
 	byMessage map[string]int
@@ -120,7 +120,7 @@ type faults struct {
 	bundle   string
 }
 
-// twinOf finds the fault that f repeats. One bundle can have several faults at a site, as when a
+// twinOf finds the fault that f repeats. One bundle can have several faults at a location, as when a
 // value breaks two limits, so a finding in other words joins only one that its bundle lacks.
 func (s *faults) twinOf(f finding.Finding, merged []finding.Finding) (int, bool) {
 	if twin, ok := s.byMessage[f.Message]; ok {

@@ -30,23 +30,23 @@ type Tree interface {
 // results only the cluster knows gives one result, with no parameters.
 type parameters map[string]string
 
-// generate returns the Applications of a set. What cannot be filled in is unresolved in them.
+// generate returns the Applications of a set. What cannot be filled in is unknown in them.
 func generate(set *manifest.Object, tree Tree) []*manifest.Object {
 	template := set.Get("spec", "template")
 	blank := &manifest.Object{Origin: templateOrigin{set}, Content: map[string]any{
 		"apiVersion": set.APIVersion(), "kind": "Application",
 		"metadata": template.Get("metadata").Data(), "spec": template.Get("spec").Data(),
 	}}
-	for _, unknown := range set.Unresolved {
+	for _, unknown := range set.Unknown {
 		if unknown.HasPrefix(template.Path()) {
-			blank.Unresolved = append(blank.Unresolved, unknown[len(template.Path()):])
+			blank.Unknown = append(blank.Unknown, unknown[len(template.Path()):])
 		}
 	}
 	var applications []*manifest.Object
 	for _, generator := range set.Get("spec", "generators").Items() {
 		base := *blank
 		if set.Get("spec", "templatePatch").Exists() || overridesTemplate(generator) {
-			base.Unresolved = []manifest.Path{manifest.NewPath("spec")}
+			base.Unknown = []manifest.Path{manifest.NewPath("spec")}
 		}
 		for _, given := range (generation{set, tree}).run(generator) {
 			applications = append(applications, render.Rewrite(&base, given.edit))

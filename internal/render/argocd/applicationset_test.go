@@ -19,7 +19,7 @@ func list(value string, count int) string {
 }
 
 func isNameUnknown(application *manifest.Object) bool {
-	return application.IsUnresolved(manifest.NewPath("metadata", "name"))
+	return application.IsUnknown(manifest.NewPath("metadata", "name"))
 }
 
 func TestLimitOfMatrix(t *testing.T) {

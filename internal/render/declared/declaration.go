@@ -111,7 +111,7 @@ type DirectoryOptions struct {
 
 // Repository is where a source is kept, which may or may not be the tree at hand.
 type Repository struct {
-	// Address is host/owner/name, or empty if the object that gives it is not in sight.
+	// Address is host/owner/name, or empty if the object that gives it is not in the input.
 	Address string
 	// Name stands for a repository that has no address.
 	Name  string
@@ -155,7 +155,7 @@ func IsMainLine(revision string) bool {
 
 // IsKnown reports whether all of a field of object can be known offline.
 func IsKnown(object *manifest.Object, field manifest.Value) bool {
-	return !strings.Contains(field.Text(), "${") && !object.HidesPartOf(field)
+	return !strings.Contains(field.Text(), "${") && !object.IsPartlyUnknown(field)
 }
 
 // KnownText returns a string field of object, or "" if it cannot be known offline.

@@ -56,7 +56,7 @@ func (r reader) chart() declared.Source {
 	}
 	var source declared.Source
 	kind, namespace := reference.Get("kind").Text(), cmp.Or(reference.Get("namespace").Text(), r.namespace)
-	switch object := r.sight.Find(kind, namespace, reference.Get("name").Text()); {
+	switch object := r.view.Find(kind, namespace, reference.Get("name").Text()); {
 	case kind == "ExternalArtifact":
 		source = r.locate(reference, r.namespace, "", declared.Chart)
 	case object != nil && kind == "HelmChart":
@@ -79,7 +79,7 @@ func (r reader) chartOfSpec(holder *manifest.Object, spec manifest.Value, namesp
 	case chart == "":
 	case reference.Get("kind").Text() == "HelmRepository":
 		namespace = cmp.Or(reference.Get("namespace").Text(), namespace)
-		if repository := r.sight.Find("HelmRepository", namespace, reference.Get("name").Text()); repository != nil {
+		if repository := r.view.Find("HelmRepository", namespace, reference.Get("name").Text()); repository != nil {
 			source = remoteChart(declared.KnownText(repository, repository.Get("spec", "url")), chart, spec.Get("version").Text())
 		}
 	default:
@@ -125,7 +125,7 @@ func (r reader) configValue(from manifest.Value) (string, bool) {
 	if from.Get("kind").Text() != "ConfigMap" {
 		return "", false
 	}
-	config := r.sight.Find("ConfigMap", r.namespace, from.Get("name").Text())
+	config := r.view.Find("ConfigMap", r.namespace, from.Get("name").Text())
 	if config == nil {
 		return "", false
 	}

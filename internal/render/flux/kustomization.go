@@ -20,8 +20,8 @@ func Declares(object *manifest.Object) bool {
 }
 
 // Read returns what an object declares. namespace is the one that it is applied to, or "" if unknown.
-func Read(object *manifest.Object, namespace string, sight *declared.Sight) *declared.Declaration {
-	r := reader{object: object, spec: object.Get("spec"), namespace: namespace, sight: sight}
+func Read(object *manifest.Object, namespace string, view *declared.View) *declared.Declaration {
+	r := reader{object: object, spec: object.Get("spec"), namespace: namespace, view: view}
 	read := r.kustomization
 	if object.Kind() == "HelmRelease" {
 		read = r.helmRelease
@@ -35,7 +35,7 @@ type reader struct {
 	object    *manifest.Object
 	spec      manifest.Value
 	namespace string
-	sight     *declared.Sight
+	view      *declared.View
 }
 
 // destination knows another cluster by the object that holds its kubeconfig.
@@ -84,8 +84,8 @@ func (r reader) dependencies() []declared.Dependency {
 }
 
 // Finish does to a Kustomization's build what Flux does before it applies it.
-func Finish(declaration *manifest.Object, namespace string, sight *declared.Sight, result *render.Result) {
-	r := reader{object: declaration, spec: declaration.Get("spec"), namespace: namespace, sight: sight}
+func Finish(declaration *manifest.Object, namespace string, view *declared.View, result *render.Result) {
+	r := reader{object: declaration, spec: declaration.Get("spec"), namespace: namespace, view: view}
 	if variables := r.variables(); variables.areInUse() {
 		variables.substituteAll(result)
 	}
@@ -108,7 +108,7 @@ func withCommonMetadata(object, declaration *manifest.Object) *manifest.Object {
 		}
 		metadata[field] = declared.MergeValues(object.Get("metadata", field).Map(), common.Map())
 		if !declared.IsKnown(declaration, common) {
-			labelled.Unresolved = append(slices.Clip(labelled.Unresolved), manifest.NewPath("metadata", field))
+			labelled.Unknown = append(slices.Clip(labelled.Unknown), manifest.NewPath("metadata", field))
 		}
 	}
 	labelled.Content = maps.Clone(object.Content)

@@ -33,7 +33,7 @@ func (r reader) locate(reference manifest.Value, namespace, within string, forma
 	if kind != "ExternalArtifact" {
 		return declared.Source{Format: format, Repository: r.repository(kind, namespace, name), Path: within}
 	}
-	if generator := r.sight.Find("ArtifactGenerator", namespace, name); generator != nil {
+	if generator := r.view.Find("ArtifactGenerator", namespace, name); generator != nil {
 		alias, original, ok := traceArtifact(generator, name, within)
 		for _, origin := range generator.Get("spec", "sources").Items() {
 			if ok && origin.Get("alias").Text() == alias {
@@ -52,7 +52,7 @@ func (r reader) repository(kind, namespace, name string) declared.Repository {
 	repository := declared.Repository{
 		Name: kind + " " + name, IsGit: kind == "GitRepository", IsBootstrap: name == "flux-system", Ignore: DefaultIgnore,
 	}
-	object := r.sight.Find(kind, namespace, name)
+	object := r.view.Find(kind, namespace, name)
 	if object == nil {
 		return repository
 	}

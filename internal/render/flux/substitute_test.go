@@ -49,7 +49,7 @@ func TestSubstitution(t *testing.T) {
 		sampleVariables().substituteAll(result)
 		field := result.Objects[0].Get("spec", "field")
 		got := fmt.Sprintf("%T %[1]v", field.Data())
-		if result.Objects[0].IsUnresolved(field.Path()) {
+		if result.Objects[0].IsUnknown(field.Path()) {
 			got = "unknown"
 		}
 		for _, found := range result.Findings {
@@ -76,7 +76,7 @@ func FuzzSubstitution(f *testing.F) {
 			t.Fatal("the original was changed")
 		}
 		// Past some length the YAML is folded, at a place that depends on the key.
-		if got := result.Objects[0]; got != original && len(got.Unresolved) == 0 && len(text) < 40 {
+		if got := result.Objects[0]; got != original && len(got.Unknown) == 0 && len(text) < 40 {
 			if want, ok := asFluxDoes(original.Content, known); ok && !reflect.DeepEqual(got.Content, want) {
 				t.Errorf("%q gave %#v, want %#v", text, got.Content, want)
 			}

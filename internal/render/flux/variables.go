@@ -16,7 +16,7 @@ type variable struct {
 // variables are those of one Kustomization's postBuild.
 type variables struct {
 	byName map[string]variable
-	// areOpen is true when a source is out of sight, and may set any name.
+	// areOpen is true when a source is outside the input, and may set any name.
 	areOpen bool
 	// always is true when Flux substitutes even with no variable set.
 	always bool
@@ -29,7 +29,7 @@ func (r reader) variables() *variables {
 	postBuild := r.spec.Get("postBuild")
 	v := &variables{byName: map[string]variable{}, always: postBuild.Get("substituteStrategy").Text() == "Always"}
 	for _, from := range postBuild.Get("substituteFrom").Items() {
-		object := r.sight.Find(from.Get("kind").Text(), r.namespace, from.Get("name").Text())
+		object := r.view.Find(from.Get("kind").Text(), r.namespace, from.Get("name").Text())
 		if object == nil {
 			v.areOpen = true
 			clear(v.byName)

@@ -37,7 +37,7 @@ func TestFailures(t *testing.T) {
 		{name: "required, other values", files: required, request: given, want: "error render-failed chart/templates/a.yaml:6: give a host"},
 		{name: "required, declared install", files: required, request: Request{Declaration: &manifest.Object{}}, want: "error render-failed chart/templates/a.yaml:6: give a host"},
 		{
-			name: "required, values out of sight", files: required, request: Request{SetValues: given.SetValues, ValuesUnknown: true},
+			name: "required, values outside the input", files: required, request: Request{SetValues: given.SetValues, ValuesUnknown: true},
 			want: "note render-skipped chart/templates/a.yaml:6: needs the value web.host",
 		},
 		{
@@ -98,8 +98,8 @@ func TestFailuresQuoteNoValues(t *testing.T) {
 
 func TestEmptyFieldsAreUnresolvedWhenValuesAreOutOfSight(t *testing.T) {
 	chart := "-- chart/templates/a.yaml --\n" + configMap("a", "host: {{ .Values.host }}\n  port: http")
-	wantEqual(t, []manifest.Path{manifest.NewPath("data", "host")}, objectNamed(t, renderChart(t, chart, Request{ValuesUnknown: true}), "a").Unresolved)
-	wantEqual(t, nil, objectNamed(t, renderChart(t, chart, Request{}), "a").Unresolved)
+	wantEqual(t, []manifest.Path{manifest.NewPath("data", "host")}, objectNamed(t, renderChart(t, chart, Request{ValuesUnknown: true}), "a").Unknown)
+	wantEqual(t, nil, objectNamed(t, renderChart(t, chart, Request{}), "a").Unknown)
 }
 
 func TestChecksumOfAFailingTemplateSpoilsNoOther(t *testing.T) {

@@ -28,7 +28,7 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 			object.Origin = templateOrigin{inOutput: object.Origin, lines: lines}
 		}
 		if rendered.Doubtful {
-			object.Unresolved = append(object.Unresolved, emptyFields(object.Root())...)
+			object.Unknown = append(object.Unknown, emptyFields(object.Root())...)
 		}
 	}
 	r.Objects = append(r.Objects, file.Objects...)
@@ -40,14 +40,14 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 func (r *Result) addProblem(problem manifest.Problem, doubtful bool) {
 	found := finding.FromProblem(problem)
 	if doubtful && problem.Rule == ruleid.YAMLSyntax {
-		found = expand.Skipped(problem.At, "this template gives no valid YAML with the values that are in sight, so it was not checked",
+		found = expand.Skipped(problem.At, "this template gives no valid YAML with the values that are in the input, so it was not checked",
 			"Give the values and dependencies that it is installed with.")
 	}
 	r.Findings = append(r.Findings, found)
 	r.Incomplete = r.Incomplete || problem.Refused
 }
 
-// emptyFields returns the places where a value that is out of sight would have been printed.
+// emptyFields returns the places where a value that is outside the input would have been printed.
 func emptyFields(value manifest.Value) []manifest.Path {
 	if data := value.Data(); data == nil || data == "" {
 		return []manifest.Path{value.Path()}

@@ -41,7 +41,7 @@ type Request struct {
 	Values     map[string]any
 	SetValues  []string
 	SetStrings []string
-	// ValuesUnknown is true when the install has values that are not in sight.
+	// ValuesUnknown is true when the install has values that are not in the input.
 	ValuesUnknown bool
 	// Declaration is the object that holds Values at ValuesField, so that findings can point there.
 	// It may be nil.

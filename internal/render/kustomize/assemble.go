@@ -57,7 +57,7 @@ func (h *history) survives(dropped []*step) bool {
 			return false
 		}
 		if s.assigns != nil {
-			h.object.Unresolved = append(h.object.Unresolved, s.assigns(h)...)
+			h.object.Unknown = append(h.object.Unknown, s.assigns(h)...)
 		}
 		return s.failed && s.alters != nil && s.alters(h.object)
 	})

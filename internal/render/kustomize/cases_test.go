@@ -24,7 +24,7 @@ import (
 //	finding: SEVERITY RULE FILE:LINE [TEXT]             one for each finding, in order
 //	objects: KIND/NAME...                               what an incomplete build leaves
 //	at: KIND PATH FILE:LINE literal|indirect|absent     where a field of the first such object is placed
-//	unresolved: KIND PATH
+//	unknown: KIND PATH
 //
 // A complete build must equal the library's own, from the files on disk. No finding and no cache
 // entry may hold the word hunter2.
@@ -100,8 +100,8 @@ func checkObjects(t *testing.T, header string, result render.Result) {
 			t.Errorf("at: %s\nwant: %s", got, want)
 		}
 	}
-	for _, want := range directives(header, "unresolved") {
-		if kind, path, _ := strings.Cut(want, " "); !byKind[kind].IsUnresolved(parsePath(path)) {
+	for _, want := range directives(header, "unknown") {
+		if kind, path, _ := strings.Cut(want, " "); !byKind[kind].IsUnknown(parsePath(path)) {
 			t.Errorf("%s is resolved", want)
 		}
 	}

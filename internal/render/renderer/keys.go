@@ -43,7 +43,7 @@ func declaredKey(request string, declaration *manifest.Object) key {
 	if origin != nil && !reflect.ValueOf(origin).Comparable() {
 		origin = declaration
 	}
-	return key{fmt.Sprintf("%s %x %v", request, sha256.Sum256(cache.Encode(declaration.Content)), declaration.Unresolved), origin}
+	return key{fmt.Sprintf("%s %x %v", request, sha256.Sum256(cache.Encode(declaration.Content)), declaration.Unknown), origin}
 }
 
 // unwrapper is the origin of an object that is worked out anew from another for each snapshot.

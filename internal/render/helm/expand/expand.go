@@ -76,7 +76,7 @@ type Manifest struct {
 	Home   source.Position
 	Packed bool
 	IsCRD  bool
-	// Doubtful is true when it may read values that are out of sight, and so came out empty.
+	// Doubtful is true when it may read values that are outside the input, and so came out empty.
 	Doubtful bool
 	Text     []byte
 }

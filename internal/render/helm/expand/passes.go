@@ -133,7 +133,7 @@ func (r *run) recoverFrom(stop failure, p *pass, values map[string]any) {
 		r.recoverFromRefusal(stop, reason, values)
 	case r.unsure[p.running] || r.input.ValuesUnknown:
 		if !r.output.Incomplete {
-			r.report(Skipped(at, "this template needs values that are not in sight, so it was not checked: "+reason, valuesRemedy))
+			r.report(Skipped(at, "this template needs values that are not in the input, so it was not checked: "+reason, valuesRemedy))
 		}
 	default:
 		failed := Failed(at, reason, "Mend the template, or give the value that it reads.")

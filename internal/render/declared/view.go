@@ -64,8 +64,8 @@ func (x *Index) serve(apiVersion, kind string) {
 // APIVersions returns the custom APIs that the tree defines or uses, as a chart asks for them.
 func (x *Index) APIVersions() []string { return slices.Sorted(maps.Keys(x.apiVersions)) }
 
-// Sight is the index as one declaration sees it.
-type Sight struct {
+// View is the index as one declaration sees it.
+type View struct {
 	Index *Index
 	// Home is the absolute path of the file that leads to the declaration.
 	Home string
@@ -75,7 +75,7 @@ type Sight struct {
 
 // Find returns the nearest object of that name, or nil if there is none or the nearest disagree.
 // An ArtifactGenerator goes by the names of its artifacts.
-func (s *Sight) Find(kind, namespace, name string) *manifest.Object {
+func (s *View) Find(kind, namespace, name string) *manifest.Object {
 	var best *manifest.Object
 	bestRank, disputed := -1, false
 	for _, entry := range s.Index.entries[indexKey{kind, name}] {
