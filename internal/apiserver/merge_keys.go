@@ -11,30 +11,32 @@ import (
 
 // missingMergeKey returns where the object lacks the key that a strategic merge failed on, or nil.
 func (t *trial) missingMergeKey(failure error) manifest.Path {
-	// The library's error has no type of its own.
-	_, key, found := strings.Cut(failure.Error(), "does not contain declared merge key: ")
-	if !found || t.request.Mode != ClientSide {
+	// The library's errors have no types of their own. The second is for a null among mappings.
+	_, key, lacksKey := strings.Cut(failure.Error(), "does not contain declared merge key: ")
+	if t.request.Mode != ClientSide || !lacksKey && !strings.Contains(failure.Error(), "list element types are not identical") {
 		return nil
 	}
-	return firstWithout(key, t.request.Object.Root(), t.kind.shape)
+	return firstKeyless(t.request.Object.Root(), t.kind.shape, func(item manifest.Value, itsKey string) bool {
+		return item.Data() == nil || itsKey == key && item.Get(key).Data() == nil
+	})
 }
 
-// firstWithout returns the path that a key would have in the first item that needs it and lacks it.
-func firstWithout(key string, value manifest.Value, expected *shape) manifest.Path {
+// firstKeyless returns the path of the key in the first item of a keyed list that lacks it.
+func firstKeyless(value manifest.Value, expected *shape, lacks func(item manifest.Value, key string) bool) manifest.Path {
 	if expected == nil {
 		return nil
 	}
 	for _, name := range value.Keys() {
 		child, _ := expected.child(name)
-		if path := firstWithout(key, value.Get(name), child); path != nil {
+		if path := firstKeyless(value.Get(name), child, lacks); path != nil {
 			return path
 		}
 	}
 	for _, item := range value.Items() {
-		if slices.Contains(expected.listKeys, key) && item.Get(key).Data() == nil {
-			return item.Path().Child(key)
+		if keys := expected.listKeys; len(keys) > 0 && lacks(item, keys[0]) {
+			return item.Path().Child(keys[0])
 		}
-		if path := firstWithout(key, item, expected.item()); path != nil {
+		if path := firstKeyless(item, expected.item(), lacks); path != nil {
 			return path
 		}
 	}

@@ -77,6 +77,7 @@ func TestUpdates(t *testing.T) {
 		"a driver's setting":              {object: driver("podInfoOnMount: true"), existing: driver(""), version: 29, want: []string{"error immutable-field spec.podInfoOnMount"}},
 		"which later may change":          {object: driver("podInfoOnMount: true, fsGroupPolicy: File"), existing: driver(""), version: 30},
 		"an item without its merge key":   {object: account("{}"), existing: account("{name: a}"), want: []string{"error missing-field secrets[0].name"}},
+		"a null item":                     {object: account("null"), existing: account("{name: a}"), want: []string{"error missing-field secrets[0].name"}},
 		"in a new list":                   {object: account("{}"), existing: object("v1", "ServiceAccount", "")},
 		"another uid":                     {object: strings.Replace(saved(service("")), "u1", "u2", 1), existing: saved(service("")), want: []string{"error immutable-field metadata.uid"}},
 		"a CRD's scope":                   {object: strings.Replace(crd, "Namespaced", "Cluster", 1), existing: crd, want: []string{"error immutable-field spec.scope"}},
