@@ -41,6 +41,8 @@ type Request struct {
 	Values     map[string]any
 	SetValues  []string
 	SetStrings []string
+	// SkipsSchema leaves the values unchecked by values.schema.json.
+	SkipsSchema bool
 	// ValuesUnknown is true when the install has values that are not in the input.
 	ValuesUnknown bool
 	// Declaration is the object that holds Values at ValuesField, so that findings can point there.
@@ -124,7 +126,7 @@ func (c *chartReader) readInput(request Request) (expand.Input, bool) {
 		ReleaseName: request.ReleaseName, Namespace: cmp.Or(request.Namespace, "default"),
 		Version: cmp.Or(request.Version, schemas.Newest()), Helm3: request.Helm3, APIVersions: request.APIVersions,
 		SetValues: request.SetValues, SetStrings: request.SetStrings, ValuesUnknown: request.ValuesUnknown,
-		IsDeclared: request.Declaration != nil,
+		IsDeclared: request.Declaration != nil, SkipsSchema: request.SkipsSchema,
 	}
 	name := path.Clean(filepath.ToSlash(request.Chart))
 	declared := topOf(name)

@@ -54,6 +54,7 @@ type Input struct {
 	Values                []byte
 	SetValues, SetStrings []string
 	ValuesUnknown         bool
+	SkipsSchema           bool
 	// IsDeclared is true for an install that a manifest describes, with all its values, if any.
 	IsDeclared bool
 }
@@ -110,7 +111,9 @@ func Expand(input Input) Output {
 	}
 	r.checkKubeVersion()
 	r.reportMissingDependencies()
-	r.checkSchemas()
+	if !input.SkipsSchema {
+		r.checkSchemas()
+	}
 	r.addCRDs()
 	r.addRendered(r.renderAroundFailures())
 	return r.output
