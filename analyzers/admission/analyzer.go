@@ -15,14 +15,15 @@ import (
 )
 
 // Analyzer reports the admission rules.
-var Analyzer = &analyzers.Analyzer{Name: "admission", Rules: []*analyzers.Rule{podSecurityRule, policyRule, quotaRule}, Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "admission", Rules: []*analyzers.Rule{podSecurityRule, policyRule, quotaRule, forbiddenRule}, Run: run}
 
 var remedies = map[ruleid.ID]string{
-	ruleid.PodSecurity:     podSecurityRule.Remedy,
-	ruleid.AdmissionPolicy: policyRule.Remedy,
-	ruleid.AlreadyExists:   "Choose another value, or take it from the object that has it.",
-	ruleid.ImmutableField:  "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
-	ruleid.Quota:           quotaRule.Remedy,
+	ruleid.PodSecurity:      podSecurityRule.Remedy,
+	ruleid.AdmissionPolicy:  policyRule.Remedy,
+	ruleid.AlreadyExists:    "Choose another value, or take it from the object that has it.",
+	ruleid.ImmutableField:   "Keep the size, or set allowVolumeExpansion: true on the StorageClass.",
+	ruleid.ApplierForbidden: forbiddenRule.Remedy,
+	ruleid.Quota:            quotaRule.Remedy,
 }
 
 func run(pass *analyzers.Pass) error {
@@ -49,7 +50,7 @@ func denialFinding(step *rehearsal.Step, denial rehearsal.Denial) finding.Findin
 	if denial.Of != "" {
 		refused = fmt.Sprintf("%s of %s", denial.Of, refused)
 	}
-	found := finding.Finding{Rule: denial.Rule, Effect: finding.Refused, Doubts: denial.Doubts, Cure: finding.CureEdit, Remedy: remedies[denial.Rule]}
+	found := finding.Finding{Rule: denial.Rule, Effect: finding.Refused, Doubts: denial.Doubts, Cure: finding.CureEdit, Remedy: remedies[denial.Rule], Subject: denial.Subject}
 	verb := "refuses"
 	switch {
 	case denial.Advises:
@@ -70,7 +71,7 @@ func placeOf(step *rehearsal.Step, denial rehearsal.Denial) manifest.Value {
 	if denial.At.Exists() {
 		return denial.At
 	}
-	if pods == nil || denial.Rule == ruleid.AdmissionPolicy {
+	if pods == nil || denial.Rule == ruleid.AdmissionPolicy || denial.Rule == ruleid.ApplierForbidden {
 		return phrase.Name(step.Item)
 	}
 	candidates := []manifest.Value{pods.Spec().Get("hostNetwork"), pods.Spec().Get("hostPID"), pods.Spec().Get("hostIPC")}

@@ -73,3 +73,39 @@ var quotaRule = &analyzers.Rule{
 		Mended:  underQuota + "          requests: {cpu: 500m}\n",
 	},
 }
+
+const asTenant = `-- clusters/prod/shop.yaml --
+` + sample.Namespace + sample.Next + `apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: shop, namespace: shop}
+spec:
+  interval: 10m
+  prune: true
+  path: ./shop
+  serviceAccountName: default
+  sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {name: deployer, namespace: shop}
+subjects:
+- {kind: ServiceAccount, name: default, namespace: shop}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+`
+
+const tenantFolder = "-- shop/settings.yaml --\n" + sample.ConfigMap
+
+var forbiddenRule = &analyzers.Rule{
+	Name:     ruleid.ApplierForbidden.Name,
+	Severity: finding.Error,
+	Summary:  "The declared applier may not apply an object: its account's RBAC or its AppProject rules that out.",
+	Why: "Flux applies as the ServiceAccount in serviceAccountName, which needs the right to create and patch each object, and " +
+		"can grant no more than it holds. Argo CD syncs only the sources, destinations and kinds that the Application's project allows.",
+	Remedy: "Give the account or the project that right, or have another one apply the object.",
+	Example: analyzers.Example{
+		Failing: asTenant + "  name: view\n" + tenantFolder,
+		Mended:  asTenant + "  name: edit\n" + tenantFolder,
+	},
+}

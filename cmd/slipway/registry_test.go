@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/render/fielddoc"
 	"github.com/slipway-lint/slipway/internal/ruledoc"
 	"github.com/slipway-lint/slipway/internal/settings"
 )
@@ -65,6 +66,7 @@ func TestGeneratedFiles(t *testing.T) {
 	must(t, settings.WriteJSONSchema(&schema))
 	for name, want := range map[string]string{
 		"docs/rules.md":             ruledoc.Reference(builtInFamilies(t)),
+		"docs/controllers.md":       fielddoc.Reference(),
 		"docs/settings.schema.json": schema.String(),
 	} {
 		path := filepath.Join(projectRoot, name)

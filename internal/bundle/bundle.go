@@ -2,6 +2,8 @@
 package bundle
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/source"
@@ -87,6 +89,8 @@ type Sync struct {
 	Declaration *manifest.Object
 	Parent      *Bundle
 	DependsOn   []Dependency
+	// Account is the ServiceAccount that the controller applies as. It has no name if there is none.
+	Account types.NamespacedName
 	// Waits is true when the bundle counts as ready only once its workloads are.
 	Waits bool
 	// Prunes is true when what leaves the bundle is deleted from the cluster.

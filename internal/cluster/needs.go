@@ -106,7 +106,7 @@ func (c *needCollector) claimTemplates() {
 }
 
 func (c *needCollector) binding() {
-	if role := boundRole(c.item); role.Kind == KindRole || role.Kind == KindClusterRole {
+	if role := BoundRole(c.item); role.Kind == KindRole || role.Kind == KindClusterRole {
 		c.add(role, c.item.Object.Get("roleRef", "name"), "grants", Dangles)
 	}
 	for _, subject := range c.item.Object.Get("subjects").Items() {

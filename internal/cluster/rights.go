@@ -36,7 +36,8 @@ func subjectsOf(item *Item) []subject {
 	return subjects
 }
 
-func boundRole(binding *Item) ID {
+// BoundRole returns the role that a binding grants.
+func BoundRole(binding *Item) ID {
 	reference := binding.Object.Get("roleRef")
 	role := ID{Group: GroupRBAC, Kind: reference.Get("kind").Text(), Name: reference.Get("name").Text()}
 	if role.Kind == KindRole {
@@ -118,8 +119,8 @@ func (r *Rights) Grants(account ID) []Grant {
 		for _, bound := range subjects {
 			for _, binding := range index.visible(index.bindings[bound]) {
 				// Each overlay of a base brings the same binding.
-				if key := (boundIn{boundRole(binding), binding.Namespace}); !seen[key] {
-					rules := r.rulesOf(key.role)
+				if key := (boundIn{BoundRole(binding), binding.Namespace}); !seen[key] {
+					rules := r.RoleRules(key.role)
 					seen[key], grants = true, append(grants, Grant{Namespace: binding.Namespace, Rules: rules, Unknown: rules == nil})
 				}
 			}
@@ -129,8 +130,8 @@ func (r *Rights) Grants(account ID) []Grant {
 	return grants
 }
 
-// rulesOf returns nil for a role that is not in the input.
-func (r *Rights) rulesOf(id ID) []rbacv1.PolicyRule {
+// RoleRules returns nil for a role that is not in the input.
+func (r *Rights) RoleRules(id ID) []rbacv1.PolicyRule {
 	if rules, ok := r.rules[id]; ok {
 		return rules
 	}
@@ -143,7 +144,7 @@ func (r *Rights) rulesOf(id ID) []rbacv1.PolicyRule {
 	r.rules[id] = append([]rbacv1.PolicyRule{}, role.Rules...)
 	if role.AggregationRule != nil {
 		for _, name := range r.aggregated(role.AggregationRule) {
-			part := r.rulesOf(ID{Group: GroupRBAC, Kind: KindClusterRole, Name: name})
+			part := r.RoleRules(ID{Group: GroupRBAC, Kind: KindClusterRole, Name: name})
 			if name != id.Name && len(r.rules[id])+len(part) <= mostRules {
 				r.rules[id] = append(r.rules[id], part...)
 			}

@@ -154,6 +154,7 @@ func (f *follower) read(ctx context.Context, entry *root, parent *syncNode) []*s
 			namespace = declared.KnownText(object, object.Get("metadata", "namespace"))
 		}
 		view, tree := &declared.View{Index: f.index, Home: entry.real}, f.treeFor(ctx, entry.input)
+		view.FluxSetting = f.SettingsFor(entry.name).FluxVersion
 		var declarations []*declared.Declaration
 		if flux.Declares(object) {
 			declarations = append(declarations, flux.Read(object, namespace, view))

@@ -115,6 +115,7 @@ func (l *loader) declaredBundle(node *syncNode) *bundle.Bundle {
 			ServerSide: node.ServerSide, SkipDryRun: node.SkipDryRun, Replace: node.Replace, Prunes: node.Prunes,
 		},
 	}
+	b.Sync.Account = node.Account
 	if node.parent != nil {
 		b.Sync.Parent = node.parent.bundle
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/render/renderer"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/source/walk"
@@ -24,8 +25,9 @@ type Settings struct {
 	// Profile names the per-path settings in force. Files that differ in it share no bundle.
 	Profile string
 	// Cluster names the version and the snapshot. Bundles that differ in it go to different clusters.
-	Cluster string
-	Version schemas.Version
+	Cluster     string
+	Version     schemas.Version
+	FluxVersion declared.FluxVersion
 	// Applier and Namespace are empty unless they were asked for.
 	Applier   bundle.Applier
 	Namespace string

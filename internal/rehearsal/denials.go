@@ -33,6 +33,8 @@ type Denial struct {
 	// Reason is what the server says.
 	Reason string
 	Doubts finding.Doubts
+	// Subject is set where many objects are refused for one cause, and share a finding.
+	Subject string
 }
 
 func (d *Denial) doubt(kind finding.DoubtKind, reason string) { d.Doubts = d.Doubts.With(kind, reason) }

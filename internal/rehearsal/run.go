@@ -137,6 +137,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 			step.withhold(ruleid.ID{})
 			continue
 		}
+		step.checkAccount()
 		step.checkOwnership()
 		step.checkExclusives()
 		step.callWebhooks(ctx)

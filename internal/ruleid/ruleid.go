@@ -66,9 +66,10 @@ var (
 
 // The admission rules.
 var (
-	PodSecurity     = ID{"pod-security"}
-	AdmissionPolicy = ID{"admission-policy"}
-	Quota           = ID{"quota"}
+	PodSecurity      = ID{"pod-security"}
+	AdmissionPolicy  = ID{"admission-policy"}
+	Quota            = ID{"quota"}
+	ApplierForbidden = ID{"applier-forbidden"}
 )
 
 // The lifecycle rules.

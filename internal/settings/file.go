@@ -54,6 +54,7 @@ type Run struct {
 // Scope is what may differ from path to path. A zero field says nothing.
 type Scope struct {
 	KubeVersion    KubeVersion    `yaml:"kube-version" doc:"The Kubernetes release to judge by, such as 1.34."`
+	FluxVersion    FluxVersion    `yaml:"flux-version" doc:"The release of Flux that runs, such as 2.7."`
 	Cluster        List[Path]     `yaml:"cluster" doc:"What the cluster holds: empty, or files and folders of its objects."`
 	Applier        Applier        `yaml:"applier" doc:"Who applies the manifests."`
 	Namespace      string         `yaml:"namespace" doc:"The namespace of objects that name none, and of a chart's release."`
@@ -146,6 +147,17 @@ type KubeVersion string
 func (v KubeVersion) Check() error {
 	_, err := schemas.ParseVersion(string(v))
 	return err
+}
+
+// FluxVersion is a release of Flux as people write it.
+type FluxVersion string
+
+// Check reports what is no release of Flux 2.
+func (v FluxVersion) Check() error {
+	if !declared.ParseFluxVersion(string(v)).IsKnown {
+		return fmt.Errorf("%q is no release of Flux; write one such as 2.7", v)
+	}
+	return nil
 }
 
 // Applier names who applies.

@@ -11,6 +11,7 @@ import (
 )
 
 const everyKey = `version: 1
+flux-version: 2.7
 kube-version: 1.30
 cluster: empty
 applier: argocd

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render/helm"
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
@@ -30,6 +32,8 @@ type Declaration struct {
 	Namespace string
 	// Destination is nil for the cluster that the controller runs in.
 	Destination *Destination
+	// Account is the ServiceAccount that the controller applies as. It has no name if there is none.
+	Account types.NamespacedName
 	Options
 	DependsOn []Dependency
 	// Sources are rendered one by one and applied together.

@@ -12,8 +12,9 @@ import (
 // Index holds the objects that declarations refer to. One tree may describe several clusters, so
 // it records where each object comes from. It is safe for concurrent reading.
 type Index struct {
-	entries     map[indexKey][]indexEntry
-	apiVersions map[string]bool
+	entries      map[indexKey][]indexEntry
+	apiVersions  map[string]bool
+	fluxInstalls []fluxInstall
 }
 
 type indexKey struct{ kind, name string }
@@ -23,6 +24,15 @@ type indexEntry struct {
 	home   string
 	// isRendered is true when the object is as its own declaration builds it.
 	isRendered bool
+}
+
+// rankFrom is higher for an entry that is more likely in the cluster of home.
+func (e indexEntry) rankFrom(home string) int {
+	rank := 2 * Nearness(e.home, home)
+	if e.isRendered {
+		rank++
+	}
+	return rank
 }
 
 // NewIndex returns an empty index.
@@ -50,6 +60,10 @@ func (x *Index) Add(objects []*manifest.Object, home string, isRendered bool) {
 		if group := object.GVK().Group; strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") || group == "gateway.networking.k8s.io" {
 			x.serve(object.APIVersion(), object.Kind())
 		}
+		if install, ok := fluxInstallOf(object); ok {
+			install.indexEntry = indexEntry{object, home, isRendered}
+			x.fluxInstalls = append(x.fluxInstalls, install)
+		}
 		for _, name := range names {
 			key := indexKey{object.Kind(), name}
 			x.entries[key] = append(x.entries[key], indexEntry{object, home, isRendered})
@@ -69,6 +83,8 @@ type View struct {
 	Index *Index
 	// Home is the absolute path of the file that leads to the declaration.
 	Home string
+	// FluxSetting is the version of Flux that the settings give.
+	FluxSetting FluxVersion
 	// Consulted are the objects that were found.
 	Consulted []*manifest.Object
 }
@@ -82,11 +98,7 @@ func (s *View) Find(kind, namespace, name string) *manifest.Object {
 		if written := entry.object.Namespace(); written != "" && namespace != "" && written != namespace {
 			continue
 		}
-		rank := 2 * Nearness(entry.home, s.Home)
-		if entry.isRendered {
-			rank++
-		}
-		switch {
+		switch rank := entry.rankFrom(s.Home); {
 		case rank > bestRank, rank == bestRank && entry.home == s.Home:
 			best, bestRank, disputed = entry.object, rank, false
 		case rank == bestRank:

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/declared"
@@ -64,12 +66,22 @@ func (r reader) kustomization() *declared.Declaration {
 	})
 	return &declared.Declaration{
 		Tool: declared.FluxKustomization, Object: r.object, Sources: []declared.Source{source}, DependsOn: r.dependencies(),
+		Account:   r.account(declared.KustomizeController),
 		Namespace: declared.KnownText(r.object, r.spec.Get("targetNamespace")),
 		Options: declared.Options{
 			Waits: r.spec.Get("wait").Bool() || len(r.spec.Get("healthChecks").Items()) > 0,
 			Force: r.spec.Get("force").Bool(), Prunes: r.spec.Get("prune").Bool(),
 		},
 	}
+}
+
+// account returns the ServiceAccount that a controller impersonates, where that is known.
+func (r reader) account(controller string) types.NamespacedName {
+	field := r.spec.Get("serviceAccountName")
+	if r.namespace == "" || !declared.IsKnown(r.object, field) {
+		return types.NamespacedName{}
+	}
+	return types.NamespacedName{Namespace: r.namespace, Name: cmp.Or(field.Text(), r.view.FluxFlag(controller, "--default-service-account"))}
 }
 
 func (r reader) dependencies() []declared.Dependency {
