@@ -112,7 +112,7 @@ func (w *Webhook) Takes(ctx context.Context, request *Request) Match {
 		return No
 	}
 	selected := Yes
-	if w.isOpen || w.Filter.readsOpen(request) {
+	if w.isOpen || w.Filter.readsUnknown(request) {
 		selected = Maybe
 	}
 	conditions := w.conditions()

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/admission"
@@ -46,7 +47,7 @@ func (s *Step) callWebhooks(ctx context.Context) {
 		return
 	}
 	if request := s.request(); request != nil {
-		for _, call := range s.failedCalls(ctx, request) {
+		for call := range s.failedCalls(ctx, request, s.isNews) {
 			s.addCall(call)
 		}
 	}
@@ -55,8 +56,8 @@ func (s *Step) callWebhooks(ctx context.Context) {
 	}
 	// Controllers retry, so only a backend that never answers matters to them.
 	for _, request := range s.Run.podRequests(s.Item, s) {
-		for _, call := range s.failedCalls(ctx, request) {
-			if call.Obstacle == Broken && !slices.Contains(call.Webhook.Hits[max(len(call.Webhook.Hits)-1, 0):], s) {
+		for call := range s.failedCalls(ctx, request, func(call Call) bool { return call.Obstacle == Broken }) {
+			if !slices.Contains(call.Webhook.Hits[max(len(call.Webhook.Hits)-1, 0):], s) {
 				call.Webhook.Hits = append(call.Webhook.Hits, s)
 			}
 		}
@@ -81,24 +82,34 @@ func (s *Step) ownerWebhook() *Webhook {
 	return webhook
 }
 
-func (s *Step) failedCalls(ctx context.Context, request *admission.Request) []Call {
-	var calls []Call
-	for _, webhook := range s.Run.admitters.Candidates(request) {
-		if !webhook.FailsClosed() || !webhook.isActiveAt(s) {
-			continue
-		}
-		call, fails := s.call(webhook)
-		if !fails {
-			continue
-		}
-		if match := webhook.Admission.Takes(ctx, request); match != admission.No {
+// mostCalls is how many failing webhooks are noted for one object, and objects for one webhook, once the other has as many.
+const mostCalls = 5
+
+// isNews is false for a call whose object and whose webhook are both known to fail often enough.
+func (s *Step) isNews(call Call) bool {
+	return len(s.Calls) < mostCalls || len(call.Webhook.Hits) < mostCalls || s.Outcome != Refused && isCertain(call.Doubts)
+}
+
+// failedCalls yields those of the wanted calls that a request makes to backends which do not answer.
+func (s *Step) failedCalls(ctx context.Context, request *admission.Request, wanted func(Call) bool) iter.Seq[Call] {
+	return func(yield func(Call) bool) {
+		for _, webhook := range s.Run.admitters.Candidates(request) {
+			if !webhook.FailsClosed() || !webhook.isActiveAt(s) {
+				continue
+			}
+			call, fails := s.call(webhook)
+			if !fails || !wanted(call) {
+				continue
+			}
+			match := webhook.Admission.Takes(ctx, request)
 			if match == admission.Maybe {
 				call.Doubts = call.Doubts.With(finding.UnknownValue, "only the live request can tell whether the webhook takes it")
 			}
-			calls = append(calls, call)
+			if match != admission.No && !yield(call) {
+				return
+			}
 		}
 	}
-	return calls
 }
 
 // call reports whether a webhook's backend fails to answer at this step, and why.

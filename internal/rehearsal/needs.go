@@ -129,7 +129,7 @@ func (s *Step) checkDefaultAccount(ctx context.Context) {
 	}
 	onTheWay := finding.Doubts{{Kind: finding.Race, Reason: "a controller creates the default ServiceAccount, at a time of its own"}}
 	request := s.Run.madeRequest(account, nil, namespace)
-	for _, call := range namespace.failedCalls(ctx, request) {
+	for call := range namespace.failedCalls(ctx, request, s.isNews) {
 		s.addCall(Call{Webhook: call.Webhook, Obstacle: call.Obstacle, Pending: call.Pending, Doubts: call.Doubts.And(onTheWay)})
 	}
 	for _, denial := range namespace.policyDenials(ctx, request) {
