@@ -210,8 +210,8 @@ resources: [../base]
 `+job)
 	slipway(t, "lint --fix").want(t, 0, "Not fixed: with the edit, old would gain an error", "declined 1")
 	wantFile(t, "base/job.yaml", job)
-	slipway(t, "lint --fix new").want(t, 0, "fixed 1 finding")
-	wantFile(t, "base/job.yaml", strings.Replace(job, "v1beta1", "v1", 1))
+	slipway(t, "lint --fix new").want(t, 0, "old would gain an error")
+	wantFile(t, "base/job.yaml", job)
 }
 
 // Each of these fixes gives its object another identity, so the error that it uncovers could be any one's.

@@ -75,6 +75,8 @@ type mender struct {
 	// declined says why each finding of the current tree is left.
 	declined map[location]string
 	trials   int
+	// neighbours is nil where the PATHs cover the repository, and for edits that are only suggested.
+	neighbours *neighbours
 }
 
 func newMender(ctx context.Context, linter *session.Session, result *session.Result) (*mender, *tree, error) {
@@ -103,6 +105,9 @@ func Mend(ctx context.Context, linter *session.Session, result *session.Result) 
 	m, current, err := newMender(ctx, linter, result)
 	if err != nil {
 		return nil, err
+	}
+	if around := linter.Around(); around != nil {
+		m.neighbours = &neighbours{linter: around}
 	}
 	outcome, stages := &Outcome{Result: result}, m.stages()
 	for i, idle := 0, 0; idle < len(stages); i, idle = i+1, idle+1 {

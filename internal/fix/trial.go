@@ -104,7 +104,10 @@ func (m *mender) try(ctx context.Context, s stage, from *tree, fixes []*fix) (se
 		fresh, _ := m.linter.Baseline.Split(passed.tree.Unmerged)
 		complaints = append(complaints, r.refusals(passed.tree, fresh)...)
 	}
-	return passed, complaints, nil
+	if len(complaints) == 0 {
+		complaints, err = m.harmsToNeighbours(ctx, from, passed)
+	}
+	return passed, complaints, err
 }
 
 // followUp fixes the slips that were hidden behind those that are now mended.

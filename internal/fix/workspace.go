@@ -27,6 +27,7 @@ var (
 	errVendored  = errors.New("the file is vendored")
 	errTemplate  = errors.New("the file is a Helm template")
 	errEncrypted = errors.New("the file is encrypted")
+	errElsewhere = errors.New("the file lies outside this work tree: behind a link, in a submodule or in another checkout")
 	errEncoding  = errors.New("the file's encoding cannot be kept")
 )
 
@@ -34,6 +35,8 @@ var (
 type workspace struct {
 	here  workdir.Dir
 	input *source.Files
+	// repositories are the real paths of the work trees that the PATHs lie in. "" stands for none.
+	repositories []string
 	// names returns the names under which the bundles read each file.
 	names func() map[string][]string
 	// twins returns the one path that stands for each of the hard links among the inputs.
@@ -42,6 +45,9 @@ type workspace struct {
 
 func newWorkspace(linter *session.Session, loaded *bundle.Tree) *workspace {
 	w := &workspace{here: linter.Settings.Here, input: linter.Snapshot.Files()}
+	for _, location := range linter.Locations(linter.Snapshot) {
+		w.repositories = append(w.repositories, w.repositoryOf(location))
+	}
 	w.twins = sync.OnceValue(func() map[string]string { return hardLinks(w.here, loaded) })
 	w.names = sync.OnceValue(func() map[string][]string {
 		read, names := map[string]bool{}, map[string][]string{}
@@ -57,6 +63,13 @@ func newWorkspace(linter *session.Session, loaded *bundle.Tree) *workspace {
 		return names
 	})
 	return w
+}
+
+func (w *workspace) repositoryOf(name string) string {
+	if root, ok := w.input.Repository(name); ok {
+		return w.input.Real(string(root))
+	}
+	return ""
 }
 
 func (w *workspace) pathOf(name string) string {
@@ -144,6 +157,8 @@ func (t *tree) read(f *file, name string) error {
 	switch {
 	case strings.Contains(filepath.ToSlash(f.path), "/"+vendored.Dir+"/"):
 		return errVendored
+	case !slices.Contains(t.repositories, "") && !slices.Contains(t.repositories, t.repositoryOf(t.input.Real(name))):
+		return errElsewhere
 	case t.isTemplate(f.path):
 		return errTemplate
 	case f.IsEncrypted():

@@ -115,6 +115,28 @@ func (s *Session) At(version schemas.Version) *Session {
 	return derived
 }
 
+// Around returns a session on all of the repository that holds the first PATH, or else of the
+// settings' folder. It is nil if the PATHs cover that. The flags that describe the PATHs' own target
+// do not count in it. It must be updated before it is checked.
+func (s *Session) Around() *Session {
+	top, ok := s.Snapshot.Files().Repository(s.Locations(s.Snapshot)[0])
+	found := s.Settings.Files
+	if !ok && len(found) > 0 {
+		top, ok = found[0].Dir(), true
+	}
+	if !ok || s.Settings.Here.AnyHolds(s.Paths, string(top)) {
+		return nil
+	}
+	config := Config{
+		Paths: []string{s.Settings.Here.Rel(string(top))}, Flags: settings.Scope{LoadRestrictor: s.Flags.LoadRestrictor, Rules: s.Flags.Rules},
+		RunFlags: s.RunFlags, NoSettings: s.NoSettings, NoBaseline: true, LoadAnalyzers: s.LoadAnalyzers, CacheDir: s.CacheDir,
+	}
+	if len(found) > 0 {
+		config.SettingsFile = found[0].Name
+	}
+	return &Session{Config: config, Progress: s.Progress, memory: &memory{cache: s.memory.cache}}
+}
+
 func (s *Session) cacheDir() string {
 	if s.Settings.NoCache {
 		return ""
