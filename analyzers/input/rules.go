@@ -115,6 +115,6 @@ var unreadableFileRule = &analyzers.Rule{
 	Summary:  "A file that is named like a manifest cannot be read.",
 	Why: "It is a pipe, a device, a broken link or a loop of links, or you may not read it; the applier fails or hangs on it. " +
 		"A link that leads outside the repository gets a warning: slipway does not follow it, so its objects go unchecked.",
-	Remedy:  "Make it a regular file inside the repository, remove it, or exclude it.",
+	Remedy:  "Make it a regular file inside the repository, or exclude it.",
 	Example: analyzers.Example{Failing: settingsFile + "-- flags.yaml -> moved/flags.yaml --\n", Mended: settingsFile + "-- flags.yaml --\n" + flags},
 }

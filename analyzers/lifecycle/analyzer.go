@@ -32,13 +32,13 @@ func conflictFinding(step *rehearsal.Step) finding.Finding {
 	switch {
 	case step.Run.Bundle.Applier == bundle.Create:
 		found.Message = fmt.Sprintf("%s exists already, so kubectl create fails on it", step.Item.ID)
-		found.Remedy = "Use kubectl apply, or delete the object first. Deleting a namespace leaves cluster-scoped objects behind."
+		found.Remedy = "Use kubectl apply. If the object is left over from an earlier install, delete it first: deleting a namespace leaves cluster-scoped objects behind."
 	case conflict.Release != "":
 		found.Message = fmt.Sprintf("%s belongs to the Helm release %q, so Helm refuses to install another release over it", step.Item.ID, conflict.Release)
 		found.Remedy = "If this is that release, say so with --release-name and --namespace. Otherwise rename the object or leave it out."
 	default:
 		found.Message = fmt.Sprintf("%s exists outside any Helm release, so Helm refuses the whole install", step.Item.ID)
-		found.Remedy = "Delete the object, leave it out of the chart, or install with --take-ownership."
+		found.Remedy = "Install with --take-ownership, or leave the object out of the chart."
 	}
 	if held := conflict.With; held != nil {
 		found.Related = []finding.Related{phrase.Related(held, phrase.Name(held), "the object that exists")}

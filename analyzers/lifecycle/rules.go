@@ -19,7 +19,7 @@ var immutableRule = &analyzers.Rule{
 	Summary:  "An update changes a field that cannot change, or carries a stale resourceVersion.",
 	Why: "Selectors, a Job's template, a binding's role and many other fields are fixed once the object exists. " +
 		"The manifest installs well on a new cluster, and fails as an upgrade. It is judged against --cluster.",
-	Remedy: "Keep the old value, give the object a new name, or delete it before the apply.",
+	Remedy: "Keep the old value, give the object a new name, or, if nothing in it must be kept, delete it before the apply.",
 	Example: analyzers.Example{
 		Args:    "--cluster cluster.yaml app.yaml",
 		Failing: held + frozen + "data: {mode: slow}\n" + applied + frozen + "data: {mode: fast}\n",

@@ -26,7 +26,7 @@ func run(pass *analyzers.Pass) error {
 		var all []*finding.Finding
 		for _, step := range run.Steps {
 			for i, found := range step.Verdict.Findings {
-				if pass.Enabled(run, found.Rule.Name) {
+				if found.Rule == ruleid.LimitExceeded || pass.Enabled(run, found.Rule.Name) {
 					all = append(all, &step.Verdict.Findings[i])
 				}
 			}

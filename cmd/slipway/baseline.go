@@ -2,10 +2,12 @@ package main
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/slipway-lint/slipway/internal/baseline"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/report/escape"
 	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/workdir"
@@ -42,11 +44,16 @@ func writeBaseline(command *cobra.Command, args []string, flags *inputFlags, fil
 	if err != nil {
 		return err
 	}
-	known.Record(linter.Paths, result.Unmerged)
+	known.Record(linter.Paths, slices.DeleteFunc(result.Unmerged, finding.Finding.IsUnchecked))
 	if err := saveWhole(command, known.Name, known.Encode); err != nil {
 		return err
 	}
-	return printLine(command, "Recorded %s in %s.", count(len(result.Report.Findings), "finding"), escape.Terminal(known.Name))
+	found := len(result.Report.Findings)
+	recorded := len(slices.DeleteFunc(result.Report.Findings, finding.Finding.IsUnchecked))
+	if recorded < found {
+		say(command, "left out %s on what went unchecked, which a baseline never hides", count(found-recorded, "finding"))
+	}
+	return printLine(command, "Recorded %s in %s.", count(recorded, "finding"), escape.Terminal(known.Name))
 }
 
 func openBaseline(linter *session.Session, file string) (*baseline.Baseline, error) {

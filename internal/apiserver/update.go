@@ -185,7 +185,7 @@ func (t *trial) conflict(found objection, changes []manifest.Path, old, merged m
 	made := fault{
 		rule: ruleid.ImmutableField, path: found.path,
 		problem: nameOf(found.path) + " does not fit the object in the cluster",
-		remedy:  "Keep the value that the cluster holds, give the object a new name, or delete it before the apply.",
+		remedy:  "Keep the value that the cluster holds, give the object a new name, or, if nothing in it must be kept, delete it before the apply.",
 	}
 	if len(changes) > 0 {
 		const mostConflicting = 20

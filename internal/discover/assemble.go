@@ -151,8 +151,8 @@ func (l *loader) noteStrays(strays []*root, bundles []*bundle.Bundle) {
 func notIncluded(r *recipe, files []*root) finding.Finding {
 	note := finding.Finding{
 		Rule: ruleid.ObjectDropped, Effect: finding.Unchecked, At: files[0].start(),
-		Message: fmt.Sprintf("%s does not include %q, so its objects are neither applied nor checked", r.file, path.Base(files[0].name)),
-		Remedy:  "List it under resources or patches, or delete it.",
+		Message: fmt.Sprintf("%s does not include %q, so this build does not apply its objects, and they are not checked", r.file, path.Base(files[0].name)),
+		Remedy:  "If it belongs to this build, list it under resources or patches. Something else may apply it, such as a script.",
 	}
 	for _, other := range files[1:] {
 		note.Related = append(note.Related, finding.Related{At: other.start(), Message: "this file is not included either"})

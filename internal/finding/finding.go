@@ -49,6 +49,11 @@ type Finding struct {
 	Repair *Repair
 }
 
+// IsUnchecked reports whether the finding is about something that went unchecked, and not about a known fault.
+func (f Finding) IsUnchecked() bool {
+	return f.Rule == ruleid.LimitExceeded || f.Rule == ruleid.RenderSkipped || f.Rule == ruleid.UnreadableFile
+}
+
 // Related is another place that a finding speaks of.
 type Related struct {
 	At      source.Position

@@ -26,7 +26,7 @@ func Unreadable(name string, err error) Problem {
 	problem := Problem{
 		Rule: ruleid.UnreadableFile, Refused: true, At: source.Position{File: name, Line: 1, Column: 1},
 		Message: source.NewError(name, err).Error() + "; nothing in it is checked",
-		Remedy:  "Make it a regular file that you may read, remove it, or exclude it.",
+		Remedy:  "Make it a regular file that you may read, or exclude it.",
 	}
 	switch {
 	case errors.Is(err, source.ErrTooLarge):

@@ -56,7 +56,7 @@ func (r *reader) refuse(w *written, f *fault) {
 func (r *reader) refuseBinary() {
 	problem := Problem{
 		Rule: ruleid.YAMLSyntax, At: r.file.Position(0, 0),
-		Message: "this is a binary file, not YAML or JSON", Remedy: "Remove it, rename it, or exclude it.",
+		Message: "this is a binary file, not YAML or JSON", Remedy: "If it is no manifest, exclude it.",
 	}
 	if start := r.file.String(); len(start) >= 8 && strings.Count(start[:8], "\x00") == 4 && !strings.Contains(start[:8], "\x00\x00") {
 		problem.Message, problem.Remedy = "this looks like UTF-16 without a byte order mark, which cannot be read", "Save the file as UTF-8."

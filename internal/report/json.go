@@ -59,21 +59,22 @@ type jsonLink struct {
 }
 
 type jsonSummary struct {
-	Files            int      `json:"files"`
-	Bundles          int      `json:"bundles"`
-	Objects          int      `json:"objects"`
-	Unchecked        int      `json:"unchecked"`
-	UncheckedKinds   []string `json:"uncheckedKinds"`
-	Incomplete       int      `json:"incomplete"`
-	Unaffected       int      `json:"unaffected"`
-	Errors           int      `json:"errors"`
-	Warnings         int      `json:"warnings"`
-	Notes            int      `json:"notes"`
-	Excepted         int      `json:"excepted"`
-	Baselined        int      `json:"baselined"`
-	Versions         []string `json:"kubeVersions"`
-	VersionDefaulted bool     `json:"kubeVersionDefaulted"`
-	ClusterKnown     bool     `json:"clusterKnown"`
+	Files            int           `json:"files"`
+	Bundles          int           `json:"bundles"`
+	Objects          int           `json:"objects"`
+	Unchecked        int           `json:"unchecked"`
+	UncheckedKinds   []string      `json:"uncheckedKinds"`
+	Incomplete       int           `json:"incomplete"`
+	Stopped          []jsonRelated `json:"stopped"`
+	Unaffected       int           `json:"unaffected"`
+	Errors           int           `json:"errors"`
+	Warnings         int           `json:"warnings"`
+	Notes            int           `json:"notes"`
+	Excepted         int           `json:"excepted"`
+	Baselined        int           `json:"baselined"`
+	Versions         []string      `json:"kubeVersions"`
+	VersionDefaulted bool          `json:"kubeVersionDefaulted"`
+	ClusterKnown     bool          `json:"clusterKnown"`
 }
 
 // writeJSON puts each finding on a line of its own, so that the whole is never held in memory.
@@ -92,13 +93,10 @@ func newJSONFinding(f *finding.Finding) jsonFinding {
 	out := jsonFinding{
 		Rule: f.Rule.Name, Severity: f.Severity(), Message: f.Message, Remedy: f.Remedy, Cure: f.Cure,
 		File: f.At.File, Line: f.At.Line, Column: f.At.Column, Field: f.Field.String(),
-		Bundles: orEmpty(f.Bundles), Related: []jsonRelated{},
+		Bundles: orEmpty(f.Bundles), Related: newJSONRelated(f.Related),
 	}
 	if o := f.Object; o != nil {
 		out.Object = &jsonObject{o.APIVersion(), o.Kind(), cmp.Or(f.Namespace, o.Namespace()), o.Name()}
-	}
-	for _, related := range f.Related {
-		out.Related = append(out.Related, jsonRelated{related.At.File, related.At.Line, related.Message})
 	}
 	for _, doubt := range f.Guesses() {
 		out.Doubts = append(out.Doubts, jsonDoubt{doubt.Kind, doubt.Reason, doubt.Kind.Settlement()})
@@ -109,10 +107,19 @@ func newJSONFinding(f *finding.Finding) jsonFinding {
 	return out
 }
 
+func newJSONRelated(places []finding.Related) []jsonRelated {
+	out := make([]jsonRelated, len(places))
+	for i, related := range places {
+		out[i] = jsonRelated{related.At.File, related.At.Line, related.Message}
+	}
+	return out
+}
+
 func newJSONSummary(report *Report) jsonSummary {
 	s, counts := report.Summary, countBySeverity(report.Findings)
 	return jsonSummary{
-		Files: s.Files, Bundles: s.Bundles, Objects: s.Objects,
+		Stopped: newJSONRelated(s.Stopped),
+		Files:   s.Files, Bundles: s.Bundles, Objects: s.Objects,
 		Unchecked: s.Unchecked, UncheckedKinds: orEmpty(s.UncheckedKinds), Incomplete: s.Incomplete, Unaffected: s.Unaffected,
 		Errors: counts[finding.Error], Warnings: counts[finding.Warning], Notes: counts[finding.Note],
 		Excepted: s.Excepted, Baselined: s.Baselined,

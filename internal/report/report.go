@@ -37,7 +37,9 @@ type Summary struct {
 	UncheckedKinds []string
 	// Incomplete counts the bundles of which a part could not be rendered.
 	Incomplete int
-	// Unaffected counts the bundles that were left out because nothing that they read has changed.
+	// Stopped are the checks that ended at a limit, whether or not their findings are reported.
+	Stopped []finding.Related
+	// Unaffected counts the bundles that were left out because the change neither touches nor breaks them.
 	Unaffected int
 	// Versions are the targets, sorted. VersionDefaulted is true when nobody chose one of them.
 	Versions         []string

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/finding"
@@ -87,6 +88,13 @@ func (s Summary) gaps() []string {
 	}
 	if s.Incomplete > 0 {
 		gaps = append(gaps, "what could not be rendered of "+counted(s.Incomplete, "bundle"))
+	}
+	if len(s.Stopped) > 0 {
+		places := make([]string, len(s.Stopped))
+		for i, stop := range s.Stopped {
+			places[i] = place(stop.At)
+		}
+		gaps = append(gaps, "what was stopped at a limit ("+listSome(slices.Compact(places), maxKindsListed)+")")
 	}
 	if !s.ClusterKnown {
 		gaps = append(gaps, "what the cluster already holds (set --cluster)")

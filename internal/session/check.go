@@ -110,6 +110,7 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 	fresh, known := s.Baseline.Split(kept)
 	rehearsed = rehearsed.Only(change.concerns)
 	summary := s.summarize(tree, change.concerns, rehearsed)
+	summary.Stopped = stopsAmong(found, change.concerns)
 	summary.Excepted, summary.Baselined = len(merge(change.amongTouched(excepted))), len(merge(known))
 	return &Result{Tree: tree, Rehearsal: rehearsed, Unmerged: kept, Report: &report.Report{
 		Findings: merge(fresh), Summary: summary, Rules: s.rules.all, Sources: tree.Sources,

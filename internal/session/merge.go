@@ -61,10 +61,12 @@ func compare(a, b finding.Finding) int {
 		strings.Compare(a.Subject, b.Subject),
 		strings.Compare(identity(a), identity(b)),
 		strings.Compare(a.Remedy, b.Remedy),
-		slices.CompareFunc(a.Related, b.Related, func(a, b finding.Related) int {
-			return cmp.Or(a.At.Compare(b.At), strings.Compare(a.Message, b.Message))
-		}),
+		slices.CompareFunc(a.Related, b.Related, compareRelated),
 	)
+}
+
+func compareRelated(a, b finding.Related) int {
+	return cmp.Or(a.At.Compare(b.At), strings.Compare(a.Message, b.Message))
 }
 
 func identity(f finding.Finding) string {

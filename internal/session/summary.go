@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/schemas"
 )
@@ -71,4 +73,17 @@ func (s *Session) countFiles(tree *bundle.Tree, selected func(*bundle.Bundle) bo
 		}
 	}
 	return count
+}
+
+// stopsAmong lists the limits that were met, before any setting can hide them.
+func stopsAmong(found map[*rehearsal.Run][]finding.Finding, selected func(*bundle.Bundle) bool) []finding.Related {
+	stops := map[finding.Related]bool{}
+	for run, findings := range found {
+		for _, f := range findings {
+			if f.Rule == ruleid.LimitExceeded && selected(run.Bundle) {
+				stops[finding.Related{At: f.At, Message: f.Message}] = true
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(stops), compareRelated)
 }
