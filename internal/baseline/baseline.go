@@ -100,9 +100,13 @@ func (b *Baseline) Split(findings []finding.Finding) (fresh, known []finding.Fin
 		return findings, nil
 	}
 	counts := tally{}
-	for _, f := range findings {
+	isKnown := func(f finding.Finding) bool {
 		mark := b.fingerprintOf(f)
-		if e := b.entries[mark.key()]; f.Severity().Rank() <= e.Severity.Rank() && counts.add(mark, f) <= e.Count {
+		e := b.entries[mark.key()]
+		return f.Severity().Rank() <= e.Severity.Rank() && counts.add(mark, f) <= e.Count
+	}
+	for _, f := range findings {
+		if isKnown(f) || slices.ContainsFunc(f.Earlier(), isKnown) {
 			known = append(known, f)
 		} else {
 			fresh = append(fresh, f)

@@ -73,15 +73,6 @@ type Bundle struct {
 	render.Result
 }
 
-// Release is the Helm release of a chart.
-type Release struct {
-	Name string
-	// Named is true when the name was given, and false when the chart's own stands in.
-	Named bool
-	// CRDs are those of the bundle's objects that came from a crds folder.
-	CRDs []*manifest.Object
-}
-
 // Sync is how a Flux Kustomization, a HelmRelease or an Argo CD Application applies its bundle.
 type Sync struct {
 	// Declaration is that object, and Parent the bundle that holds it. Parent is nil for a bundle

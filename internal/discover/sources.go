@@ -2,7 +2,6 @@ package discover
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -81,49 +80,4 @@ func (l *loader) readDirectory(t *target) render.Result {
 		result.Add(file.Result)
 	}
 	return result
-}
-
-func (l *loader) renderDeclaredChart(ctx context.Context, node *syncNode, t *target, apiVersions []string) render.Result {
-	request := t.Helm.Request
-	request.Chart, request.Version = t.dir, l.SettingsFor(node.path()).Version
-	request.Namespace = cmp.Or(request.Namespace, defaultNamespace)
-	request.APIVersions = slices.Concat(request.APIVersions, apiVersions)
-	result, release := l.renderer.Chart(ctx, request)
-
-	isFromCRDs := map[*manifest.Object]bool{}
-	for _, object := range release.CRDs {
-		isFromCRDs[object] = true
-	}
-	if t.Helm.SkipsCRDs {
-		result.Objects = slices.DeleteFunc(slices.Clone(result.Objects), func(object *manifest.Object) bool { return isFromCRDs[object] })
-		release.CRDs = nil
-	}
-	result.Edit(func(object *manifest.Object) *manifest.Object {
-		switch {
-		case isFromCRDs[object]:
-		case slices.Contains(t.Helm.PatchedKinds, object.Kind()) || slices.Contains(t.Helm.PatchedKinds, ""):
-			return withBodyUnknown(object)
-		case request.ValuesUnknown:
-			return withBlanksUnknown(object)
-		}
-		return object
-	})
-	if node.release == nil {
-		node.release = release
-	} else {
-		node.release.CRDs = append(node.release.CRDs, release.CRDs...)
-	}
-	return result
-}
-
-// withBodyUnknown leaves only what an object is to be judged, since a post-renderer may mend the rest.
-func withBodyUnknown(object *manifest.Object) *manifest.Object {
-	patched := *object
-	patched.Unknown = slices.Clone(object.Unknown)
-	for _, field := range object.Root().Keys() {
-		if field != "apiVersion" && field != "kind" && field != "metadata" {
-			patched.Unknown = append(patched.Unknown, manifest.NewPath(field))
-		}
-	}
-	return &patched
 }

@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -24,6 +25,8 @@ type target struct {
 	recipe *recipe
 	// listed are the files, and for Flux the kustomizations, of a folder that has no recipe.
 	listed []string
+	// missingValues is the first of its values files that is surely not there.
+	missingValues *declared.ValueFile
 	// known is what is settled before any rendering.
 	known render.Result
 }
@@ -160,7 +163,7 @@ func (t *target) chooses(file string) bool {
 func (r *repositories) findValueFiles(p *inputPath, t *target) {
 	request := &t.Helm.Request
 	for _, file := range t.Helm.ValueFiles {
-		name, isAtHand := r.names.Join(t.dir, file.Path), r.files.IsFolder(t.dir) && t.Remote == nil
+		name, isAtHand := r.names.Join(t.dir, file.Path), r.files.IsFolder(t.dir) && (t.Remote == nil || request.ReplacesDefaults)
 		if file.Repository != nil {
 			_, name, _ = r.search(p, file.Path)
 			isAtHand = !r.isForeign(p, *file.Repository) && (r.files.Exists(name) || r.own[file.Repository.Address])
@@ -170,10 +173,9 @@ func (r *repositories) findValueFiles(p *inputPath, t *target) {
 			request.ValueFiles = append(request.ValueFiles, name)
 		case isAtHand && t.Helm.SkipsMissingFiles:
 		case isAtHand && !t.Repository.MayDiffer:
-			// The renderer reports it.
-			request.ValueFiles = append(request.ValueFiles, name)
+			request.ValueFiles, t.missingValues = append(request.ValueFiles, name), cmp.Or(t.missingValues, &file)
 		default:
-			request.ValuesUnknown = true
+			request.ValuesUnknown, request.UnknownKeys = true, nil
 		}
 	}
 }

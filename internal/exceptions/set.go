@@ -140,6 +140,9 @@ func (s *Set) gatherAnnotation(b *bundle.Bundle, object *manifest.Object) {
 // Excuses reports whether an exception covers a finding of a bundle, and counts those that do as used.
 func (s *Set) Excuses(b *bundle.Bundle, f *finding.Finding) bool {
 	excused := false
+	for _, then := range f.Earlier() {
+		excused = s.Excuses(b, &then) || excused
+	}
 	for _, candidates := range [][]*exception{s.inFile[f.At.File], s.onObject[f.Object], s.listed} {
 		for _, e := range candidates {
 			if e.reason == "" || !slices.Contains(e.rules, f.Rule.Name) || !s.covers(e, b, f) {

@@ -13,6 +13,7 @@ const (
 	PossibleCreator   DoubtKind = "possible-creator"
 	UnorderedBundle   DoubtKind = "unordered-bundle"
 	GuessedApplier    DoubtKind = "guessed-applier"
+	GuessedVersion    DoubtKind = "guessed-version"
 	GuessedRelease    DoubtKind = "guessed-release"
 	GuessedRepository DoubtKind = "guessed-repository"
 	GuessedRole       DoubtKind = "guessed-role"
@@ -34,6 +35,7 @@ var settlements = map[DoubtKind]string{
 	PossibleCreator:   "list the object under assume in .slipway.yaml",
 	UnorderedBundle:   "name the bundles as PATHs, in the order that they are applied",
 	GuessedApplier:    "set --applier",
+	GuessedVersion:    "set argocd-version or flux-version in .slipway.yaml",
 	GuessedRelease:    "set --release-name",
 	GuessedRepository: "add that repository as a git remote, if it is this one",
 	GuessedRole:       nameThePath,
@@ -52,6 +54,9 @@ type Doubt struct {
 
 // Doubts are those of one finding. None means that it is certain.
 type Doubts []Doubt
+
+// ProvisionalDoubts are those of any finding on a provisional object.
+var ProvisionalDoubts = Doubts{{UnknownValue, "its release has values or settings outside the input, which may change the object or leave it out"}}
 
 // With returns the doubts and one more. It never changes d, which findings share.
 func (d Doubts) With(kind DoubtKind, reason string) Doubts { return d.And(Doubts{{kind, reason}}) }

@@ -43,6 +43,8 @@ type Finding struct {
 	Subject string
 	Bundles []string
 	Related []Related
+	// Formerly is set for a finding that earlier releases reported elsewhere.
+	Formerly []Former
 	// Cycle is a loop, link by link. The last link leads back to the first.
 	Cycle []Link
 	// Repair is set where there is one right answer.

@@ -17,6 +17,8 @@ type Object struct {
 	// Unknown are the fields whose values cannot be known offline, such as ciphertext and
 	// variables that the cluster fills in. Nothing at or below them is judged.
 	Unknown []Path
+	// Provisional is true when it was rendered without values that may change it or leave it out.
+	Provisional bool
 	// Unreached names the rule of an earlier fault in the file, at which kubectl stops reading it.
 	// Such an object is judged, but never sent. It is zero for every other object.
 	Unreached ruleid.ID

@@ -75,6 +75,9 @@ func (s *setback) raise(rule ruleid.ID, doubts finding.Doubts) {
 
 // hinder keeps the first of the most certain causes.
 func (s *Step) hinder(rule ruleid.ID, doubts finding.Doubts) {
+	if s.Object.Provisional {
+		doubts = doubts.And(finding.ProvisionalDoubts)
+	}
 	switch {
 	case isCertain(doubts) && s.Outcome != Refused:
 		s.Outcome, s.Rule, s.Doubts = Refused, rule, nil

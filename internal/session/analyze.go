@@ -79,6 +79,9 @@ func (s *Session) filter(ctx context.Context, tree *bundle.Tree, reviewed func(*
 		if b.IsSample {
 			f.Doubts = f.Doubts.With(finding.Sample, "it lies among examples and tests")
 		}
+		if f.Object != nil && f.Object.Provisional {
+			f.Doubts = f.Doubts.And(finding.ProvisionalDoubts)
+		}
 		if !s.applyLevel(b.Path, &f) {
 			return
 		}

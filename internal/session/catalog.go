@@ -48,6 +48,16 @@ func (s *Session) LevelOf(rule *analyzers.Rule) string {
 // applyLevel gives a finding the severity that the settings ask for, and reports whether its rule is on.
 func (s *Session) applyLevel(bundlePath string, f *finding.Finding) bool {
 	level := s.Settings.For(bundlePath, f.At.File).Level(s.rules.rule(f.Rule.Name))
+	for _, then := range f.Earlier() {
+		// What the settings say of the finding's new file or rule comes first.
+		unsaid := settings.On
+		if then.Rule == f.Rule {
+			unsaid = s.Settings.For(bundlePath).Level(s.rules.rule(f.Rule.Name))
+		}
+		if level == unsaid {
+			level = s.Settings.For(bundlePath, then.At.File).Level(s.rules.rule(then.Rule.Name))
+		}
+	}
 	if level != settings.On && level != settings.Off {
 		f.Level = finding.Severity(level)
 	}

@@ -151,6 +151,7 @@ func (a application) helm(spec manifest.Value) declared.Helm {
 	}
 	for _, entry := range spec.Get("valueFiles").Items() {
 		if file, ok := a.valueFile(declared.KnownText(a.Object, entry)); ok {
+			file.Field = entry.Path()
 			options.ValueFiles = append(options.ValueFiles, file)
 		} else {
 			options.Request.ValuesUnknown = true

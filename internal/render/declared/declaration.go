@@ -97,14 +97,17 @@ type Helm struct {
 	ValueFiles []ValueFile
 	// SkipsMissingFiles and SkipsCRDs leave out value files that are not there, and the crds folder.
 	SkipsMissingFiles, SkipsCRDs bool
-	// PatchedKinds are changed after rendering. An empty name stands for every kind.
-	PatchedKinds []string
+	// Release is set for a HelmRelease.
+	Release *Release
 }
 
 // ValueFile is a file of values. Its path starts at the chart, unless it names a repository.
 type ValueFile struct {
 	Repository *Repository
 	Path       string
+	// Field names the file, in Holder or else in the declaration.
+	Holder *manifest.Object
+	Field  manifest.Path
 }
 
 // DirectoryOptions choose the files of a directory.

@@ -3,34 +3,45 @@ package flux
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
-	"path"
+	"slices"
 	"strings"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/declared"
-	"github.com/slipway-lint/slipway/internal/render/helm"
-	"github.com/slipway-lint/slipway/internal/vendored"
+	"github.com/slipway-lint/slipway/internal/render/kustomize"
+)
+
+// The minor releases of Flux 2 that brought Helm 4, and that send hooks through post-renderers.
+const (
+	helm4Since         = 8
+	combinedHooksSince = 9
 )
 
 func (r reader) helmRelease() *declared.Declaration {
-	install := r.spec.Get("install")
+	install, target := r.spec.Get("install"), r.spec.Get("targetNamespace")
 	namespace := r.namespace
-	if target := r.spec.Get("targetNamespace"); target.Exists() {
+	if target.Exists() {
 		namespace = declared.KnownText(r.object, target)
 	}
-	source := r.chart()
-	source.Helm.Request = r.values()
-	source.Helm.Request.ReleaseName, source.Helm.Request.Namespace = r.releaseName(), namespace
-	// The beta APIs were gone before Flux moved to Helm 4.
-	source.Helm.Request.Helm3 = strings.Contains(r.object.APIVersion(), "beta")
-	source.Helm.SkipsCRDs = install.Get("crds").Text() == "Skip" || install.Get("skipCRDs").Bool()
-	source.Helm.PatchedKinds = r.patchedKinds()
+	source, version := r.chart(), r.releaseFluxVersion()
+	request := &source.Helm.Request
+	request.ReleaseName, request.Namespace, request.Helm3 = r.releaseName(), namespace, version.Before(helm4Since)
+	request.ReleaseNameField, request.SkipsSchema = r.spec.Get("releaseName").Path(), install.Get("disableSchemaValidation").Bool()
+	source.Helm.Release = &declared.Release{
+		ReleaseOptions: r.releaseOptions(version), Faults: r.addValues(request),
+		IdleEvents: r.idleEvents(), PostRenderers: r.postRenderers(), Hooks: r.hookStream(version),
+	}
+	source.Helm.SkipsCRDs = source.Helm.Release.Install.SkipsCRDs && source.Helm.Release.Upgrade.SkipsCRDs
 	return &declared.Declaration{
-		Tool: declared.HelmRelease, Object: r.object, Namespace: namespace,
+		Tool: declared.HelmRelease, Object: r.object, Namespace: namespace, Account: r.account(declared.HelmController),
 		Sources: []declared.Source{source}, DependsOn: r.dependencies(),
-		Options: declared.Options{CreatesNamespace: install.Get("createNamespace").Bool(), Waits: !install.Get("disableWait").Bool()},
+		Options: declared.Options{
+			CreatesNamespace: target.Exists() && install.Get("createNamespace").Bool(), Waits: !install.Get("disableWait").Bool(),
+		},
 	}
 }
 
@@ -38,7 +49,7 @@ func (r reader) helmRelease() *declared.Declaration {
 func (r reader) releaseName() string {
 	const longest, kept = 53, 40
 	name := cmp.Or(r.spec.Get("releaseName").Text(), strings.TrimPrefix(r.spec.Get("targetNamespace").Text()+"-"+r.object.Name(), "-"))
-	if strings.Contains(name, "${") {
+	if strings.Contains(name, "${") || !declared.IsKnown(r.object, r.spec.Get("releaseName")) {
 		return ""
 	}
 	if len(name) > longest {
@@ -47,107 +58,105 @@ func (r reader) releaseName() string {
 	return name
 }
 
-func (r reader) chart() declared.Source {
-	reference := r.spec.Get("chartRef")
-	if !reference.Exists() {
-		source := r.chartOfSpec(r.object, r.spec.Get("chart", "spec"), r.namespace)
-		source.Field = manifest.NewPath("spec", "chart", "spec", "chart")
-		return source
+// releaseFluxVersion knows that the beta APIs were gone before Flux moved to Helm 4.
+func (r reader) releaseFluxVersion() declared.FluxVersion {
+	if strings.Contains(r.object.APIVersion(), "beta") {
+		return declared.FluxVersion{Minor: helm4Since - 1, IsKnown: true}
 	}
-	var source declared.Source
-	kind, namespace := reference.Get("kind").Text(), cmp.Or(reference.Get("namespace").Text(), r.namespace)
-	switch object := r.view.Find(kind, namespace, reference.Get("name").Text()); {
-	case kind == "ExternalArtifact":
-		source = r.locate(reference, r.namespace, "", declared.Chart)
-	case object != nil && kind == "HelmChart":
-		source = r.chartOfSpec(object, object.Get("spec"), namespace)
-	case object != nil && kind == "OCIRepository":
-		url, ref := declared.KnownText(object, object.Get("spec", "url")), object.Get("spec", "ref")
-		repository, name := path.Split(url)
-		source = remoteChart(strings.TrimSuffix(repository, "/"), name, cmp.Or(ref.Get("digest").Text(), ref.Get("semver").Text(), ref.Get("tag").Text()))
-	}
-	source.Field = reference.Path()
-	return source
+	return r.view.FluxVersion()
 }
 
-// chartOfSpec reads the spec of a HelmChart, which a HelmRelease may also hold as a template.
-func (r reader) chartOfSpec(holder *manifest.Object, spec manifest.Value, namespace string) declared.Source {
-	reference, chart := spec.Get("sourceRef"), declared.KnownText(holder, spec.Get("chart"))
-	var source declared.Source
-	var valuesFrom *declared.Repository
-	switch {
-	case chart == "":
-	case reference.Get("kind").Text() == "HelmRepository":
-		namespace = cmp.Or(reference.Get("namespace").Text(), namespace)
-		if repository := r.view.Find("HelmRepository", namespace, reference.Get("name").Text()); repository != nil {
-			source = remoteChart(declared.KnownText(repository, repository.Get("spec", "url")), chart, spec.Get("version").Text())
+// showsHelm4 reports whether the HelmRelease has a field that came with Helm 4.
+func (r reader) showsHelm4() bool {
+	return slices.ContainsFunc([][]string{
+		{"install", "serverSideApply"}, {"upgrade", "serverSideApply"}, {"rollback", "serverSideApply"}, {"waitStrategy"}, {"postRenderStrategy"},
+	}, func(field []string) bool { return r.spec.Get(field...).Exists() })
+}
+
+func (r reader) hasHelmGate(name string) bool {
+	return r.view.FluxFlag(declared.HelmController, name) == "true"
+}
+
+func (r reader) releaseOptions(version declared.FluxVersion) bundle.ReleaseOptions {
+	options := bundle.ReleaseOptions{
+		Install: helmAction(r.spec.Get("install"), "Create"), Upgrade: helmAction(r.spec.Get("upgrade"), "Skip"),
+		MayBeHelm3: !version.IsKnown && !r.showsHelm4(), StorageNamespace: r.namespace,
+	}
+	if storage := r.spec.Get("storageNamespace"); storage.Exists() {
+		options.StorageNamespace = declared.KnownText(r.object, storage)
+	}
+	if strings.HasSuffix(r.object.APIVersion(), "/v2beta1") && r.spec.Get("install", "skipCRDs").Bool() {
+		options.Install.SkipsCRDs = true
+	}
+	options.Install.ClientSide = r.hasHelmGate("UseHelm3Defaults")
+	if serverSide := r.spec.Get("install", "serverSideApply"); serverSide.Exists() {
+		options.Install.ClientSide = !serverSide.Bool()
+	}
+	// An upgrade otherwise goes on as the release was installed.
+	mode := r.spec.Get("upgrade", "serverSideApply").Text()
+	options.Upgrade.ClientSide = mode == "disabled" || mode != "enabled" && options.Install.ClientSide
+	return options
+}
+
+func helmAction(spec manifest.Value, defaultCRDs string) bundle.HelmAction {
+	crds := cmp.Or(spec.Get("crds").Text(), defaultCRDs)
+	return bundle.HelmAction{
+		SkipsHooks: spec.Get("disableHooks").Bool(), TakesOwnership: !spec.Get("disableTakeOwnership").Bool(),
+		SkipsCRDs: crds == "Skip", ReplacesCRDs: crds == "CreateReplace",
+	}
+}
+
+func (r reader) idleEvents() []string {
+	var idle []string
+	for _, action := range [][2]string{{"install", "install"}, {"upgrade", "upgrade"}, {"rollback", "rollback"}, {"uninstall", "delete"}} {
+		if r.spec.Get(action[0], "disableHooks").Bool() {
+			idle = append(idle, "pre-"+action[1], "post-"+action[1])
 		}
-	default:
-		source = r.locate(reference, namespace, chart, declared.Chart)
-		repository := source.Repository
-		valuesFrom = &repository
 	}
-	for _, file := range spec.Get("valuesFiles").Texts() {
-		source.Helm.ValueFiles = append(source.Helm.ValueFiles, declared.ValueFile{Repository: valuesFrom, Path: file})
+	if !r.spec.Get("test", "enable").Bool() {
+		idle = append(idle, "test", "test-success")
 	}
-	source.Helm.SkipsMissingFiles = spec.Get("ignoreMissingValuesFiles").Bool()
-	return source
+	return idle
 }
 
-func remoteChart(url, name, version string) declared.Source {
-	if url == "" || strings.Contains(version, "${") {
-		return declared.Source{}
+func (r reader) hookStream(version declared.FluxVersion) declared.HookStream {
+	switch strategy := r.spec.Get("postRenderStrategy").Text(); {
+	case strategy != "":
+		return declared.HookStream(strategy)
+	case version.Before(combinedHooksSince) || r.hasHelmGate("UseHelm3Defaults"):
+		return declared.WithoutHooks
+	case version.IsKnown:
+		return declared.CombinedHooks
 	}
-	return declared.Source{Format: declared.Chart, Remote: &vendored.Remote{Kind: vendored.Chart, URL: url, Name: name, Ref: version}}
+	return ""
 }
 
-// values never reads a Secret, since what a chart makes of a value may be quoted in a finding.
-func (r reader) values() helm.Request {
-	request := helm.Request{
-		Declaration: r.object, ValuesField: r.spec.Get("values").Path(),
-		ValuesUnknown: !declared.IsKnown(r.object, r.spec.Get("values")),
-	}
-	for _, from := range r.spec.Get("valuesFrom").Items() {
-		text, known := r.configValue(from)
-		if target := from.Get("targetPath").Text(); known && target != "" {
-			request.SetValues = append(request.SetValues, target+"="+text)
-			continue
-		}
-		values, parsed := declared.ParseValues(text)
-		request.Values = declared.MergeValues(request.Values, values)
-		request.ValuesUnknown = request.ValuesUnknown || !known || !parsed || strings.Contains(text, "${")
-	}
-	request.Values = declared.MergeValues(request.Values, r.spec.Get("values").Map())
-	return request
-}
-
-func (r reader) configValue(from manifest.Value) (string, bool) {
-	if from.Get("kind").Text() != "ConfigMap" {
-		return "", false
-	}
-	config := r.view.Find("ConfigMap", r.namespace, from.Get("name").Text())
-	if config == nil {
-		return "", false
-	}
-	value := config.Get("data").Key(cmp.Or(from.Get("valuesKey").Text(), "values.yaml"))
-	if render.IsCiphertext(value.Text()) {
-		return "", false
-	}
-	return value.Text(), value.Exists()
-}
-
-func (r reader) patchedKinds() []string {
-	var kinds []string
+func (r reader) postRenderers() []*kustomize.Overlay {
+	var overlays []*kustomize.Overlay
 	for _, renderer := range r.spec.Get("postRenderers").Items() {
-		for _, field := range []string{"patches", "patchesJson6902", "patchesStrategicMerge"} {
-			for _, patch := range renderer.Get("kustomize", field).Items() {
-				kind := cmp.Or(patch.Get("target", "kind").Text(), patch.Get("kind").Text())
-				if strings.ContainsAny(kind, ".|*(") {
-					kind = ""
-				}
-				kinds = append(kinds, kind)
+		object, fields := r.object, renderer.Get("kustomize")
+		// The beta APIs take patches as data, and kustomize as text.
+		inline := fields.Get("patchesStrategicMerge").Items()
+		for _, entry := range fields.Get("patchesJson6902").Items() {
+			inline = append(inline, entry.Get("patch"))
+		}
+		for _, patch := range inline {
+			if text, err := json.Marshal(patch.Data()); err == nil && patch.Exists() {
+				object = declared.WithField(object, patch.Path(), string(text)+"\n")
 			}
 		}
+		if overlay := declared.OverlayOf(object, fields, map[string]string{
+			"patches": "patches", "images": "images", "patchesStrategicMerge": "patchesStrategicMerge", "patchesJson6902": "patchesJson6902",
+		}); overlay != nil {
+			overlays = append(overlays, overlay)
+		}
 	}
-	return kinds
+	return overlays
+}
+
+// FinishRelease gives the objects that went through a HelmRelease's post-renderers its commonMetadata.
+func FinishRelease(declaration *manifest.Object, result *render.Result) {
+	if declaration.Get("spec", "commonMetadata").Exists() {
+		result.Edit(func(object *manifest.Object) *manifest.Object { return withCommonMetadata(object, declaration) })
+	}
 }

@@ -30,8 +30,10 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 		if rendered.Doubtful {
 			object.Unknown = append(object.Unknown, emptyFields(object.Root())...)
 		}
+		if object.Provisional = rendered.Provisional; rendered.IsCRD || !r.dropsForHook(object) {
+			r.Objects = append(r.Objects, object)
+		}
 	}
-	r.Objects = append(r.Objects, file.Objects...)
 	if rendered.IsCRD {
 		r.CRDs = append(r.CRDs, file.Objects...)
 	}

@@ -45,10 +45,20 @@ type Request struct {
 	SkipsSchema bool
 	// ValuesUnknown is true when the install has values that are not in the input.
 	ValuesUnknown bool
+	// UnknownKeys are all the keys on the way to those values. Without any, they may be anywhere.
+	UnknownKeys []string
+	// ReplacesDefaults puts ValueFiles in the place of the chart's values.yaml, and VersionMetadata
+	// goes after a plus sign in its version. OmittedExtensions are those of the files that it loses.
+	// Flux does all this as it packages a chart.
+	ReplacesDefaults  bool
+	VersionMetadata   string
+	OmittedExtensions []string
 	// Declaration is the object that holds Values at ValuesField, so that findings can point there.
 	// It may be nil.
 	Declaration *manifest.Object
 	ValuesField manifest.Path
+	// ReleaseNameField is where Declaration gives the name, or would.
+	ReleaseNameField manifest.Path
 }
 
 // Result is a rendered chart. Its objects include hooks and CRDs, in the order of their templates.
@@ -57,6 +67,8 @@ type Result struct {
 	ReleaseName string
 	// CRDs are the objects that came from a crds folder.
 	CRDs []*manifest.Object
+	// Oversize is set when Helm could not store the release.
+	Oversize *expand.Oversize
 }
 
 // Renderer renders the charts of one run. It is safe for concurrent use.
@@ -84,6 +96,10 @@ func (r *Renderer) Render(ctx context.Context, request Request) Result {
 		result.Incomplete = true
 		return result
 	}
+	if found, isRefused := checkReleaseName(request, input.Chart); isRefused {
+		// The chart's own name stands in, so that its objects are not refused for the same fault.
+		result.Findings, input.ReleaseName = append(result.Findings, found), ""
+	}
 	output, err := expandJob.Within(r.limits).Run(ctx, input)
 	if err != nil {
 		result.Incomplete = true
@@ -94,8 +110,10 @@ func (r *Renderer) Render(ctx context.Context, request Request) Result {
 		}
 		return result
 	}
-	result.ReleaseName = output.ReleaseName
-	result.Findings = append(result.Findings, output.Findings...)
+	result.ReleaseName, result.Oversize = output.ReleaseName, output.Oversize
+	for _, found := range output.Findings {
+		result.Findings = append(result.Findings, atInlineValue(found, request))
+	}
 	result.Incomplete = result.Incomplete || output.Incomplete
 	traces := r.traceLater(ctx, expand.TraceInput{Input: input, Omitted: output.Omitted})
 	for _, rendered := range output.Manifests {
@@ -126,7 +144,8 @@ func (c *chartReader) readInput(request Request) (expand.Input, bool) {
 		ReleaseName: request.ReleaseName, Namespace: cmp.Or(request.Namespace, "default"),
 		Version: cmp.Or(request.Version, schemas.Newest()), Helm3: request.Helm3, APIVersions: request.APIVersions,
 		SetValues: request.SetValues, SetStrings: request.SetStrings, ValuesUnknown: request.ValuesUnknown,
-		IsDeclared: request.Declaration != nil, SkipsSchema: request.SkipsSchema,
+		IsDeclared: request.Declaration != nil, SkipsSchema: request.SkipsSchema, UnknownKeys: request.UnknownKeys,
+		ReplacesDefaults: request.ReplacesDefaults, VersionMetadata: request.VersionMetadata, OmittedExtensions: request.OmittedExtensions,
 	}
 	name := path.Clean(filepath.ToSlash(request.Chart))
 	declared := topOf(name)

@@ -65,11 +65,7 @@ func (p *plan) addChart(l *layer, c chart, at spot) {
 		return !c.IncludeCRDs && slices.Contains(rendered.CRDs, object) ||
 			c.SkipHooks && hook != "" || c.SkipTests && strings.Contains(hook, "test")
 	})
-	in := p.tree.newInput("", chartText(objects))
-	in.manifests = func() *manifest.File { return &manifest.File{Objects: objects} }
-	p.use(in)
-	p.spend(usage{bytes: len(in.data)})
-	s.readsResources(in)
+	p.addObjects(s, objects)
 }
 
 // chartText annotates the objects as kustomize does, so that its namespace setting leaves them alone.

@@ -26,6 +26,11 @@ func kustomizationKey(request kustomize.Request) key {
 	return declaredKey(fmt.Sprint(text, request.Overlay.Fields), request.Overlay.Declaration)
 }
 
+// postRenderKey knows the objects by the first, since a chart's rendering is remembered whole.
+func postRenderKey(objects []*manifest.Object, overlay *kustomize.Overlay, lacksObjects bool) key {
+	return declaredKey(fmt.Sprintf("%p %t %v", objects[0], lacksObjects, overlay.Fields), overlay.Declaration)
+}
+
 func chartKey(request helm.Request) key {
 	declaration, values := request.Declaration, request.Values
 	request.Declaration, request.Values = nil, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/helm"
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
@@ -58,6 +59,8 @@ func (r *Renderer) Close() {
 type build struct {
 	render.Result
 	restricted *bool
+	// from are the objects that were post-rendered.
+	from []*manifest.Object
 }
 
 // Kustomization builds one.
@@ -83,7 +86,18 @@ func (r *Renderer) Chart(ctx context.Context, request helm.Request) (render.Resu
 	rendered, record := r.memory.charts.Get(r.files, chartKey(request),
 		func(files *source.Files) helm.Result { return r.charts.Through(files).Render(ctx, request) },
 		func(rendered helm.Result) bool { return rendered.Failure == nil })
-	return r.handOut(rendered.Result, record), &bundle.Release{Name: rendered.ReleaseName, Named: request.ReleaseName != "", CRDs: slices.Clone(rendered.CRDs)}
+	return r.handOut(rendered.Result, record), &bundle.Release{
+		Name: rendered.ReleaseName, Named: request.ReleaseName != "", CRDs: slices.Clone(rendered.CRDs),
+		Oversize: rendered.Oversize, ValuesUnknown: request.ValuesUnknown,
+	}
+}
+
+// PostRender lays an overlay over the objects of a chart.
+func (r *Renderer) PostRender(ctx context.Context, objects []*manifest.Object, overlay *kustomize.Overlay, lacksObjects bool) render.Result {
+	built, record := r.memory.builds.Get(r.files, postRenderKey(objects, overlay, lacksObjects), func(files *source.Files) build {
+		return build{Result: r.builder.Through(files).PostRender(ctx, objects, overlay, lacksObjects), from: objects}
+	}, func(built build) bool { return built.Failure == nil && slices.Equal(built.from, objects) })
+	return r.handOut(built.Result, record)
 }
 
 // handOut gives the caller lists of its own, since the result is remembered.

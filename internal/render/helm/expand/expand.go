@@ -54,7 +54,11 @@ type Input struct {
 	Values                []byte
 	SetValues, SetStrings []string
 	ValuesUnknown         bool
+	UnknownKeys           []string
 	SkipsSchema           bool
+	ReplacesDefaults      bool
+	VersionMetadata       string
+	OmittedExtensions     []string
 	// IsDeclared is true for an install that a manifest describes, with all its values, if any.
 	IsDeclared bool
 }
@@ -63,8 +67,10 @@ type Input struct {
 type Output struct {
 	ReleaseName string
 	Manifests   []Manifest
-	Findings    []finding.Finding
-	Incomplete  bool
+	// Findings that have a Field are about that one of the inline values.
+	Findings   []finding.Finding
+	Oversize   *Oversize
+	Incomplete bool
 	// Omitted are the templates that were left out of the last pass, for Trace.
 	Omitted map[string]Omission
 }
@@ -79,7 +85,9 @@ type Manifest struct {
 	IsCRD  bool
 	// Doubtful is true when it may read values that are outside the input, and so came out empty.
 	Doubtful bool
-	Text     []byte
+	// Provisional is true when such values may also change what it holds, or switch it off.
+	Provisional bool
+	Text        []byte
 }
 
 type run struct {
@@ -115,7 +123,9 @@ func Expand(input Input) Output {
 		r.checkSchemas()
 	}
 	r.addCRDs()
+	templates := r.root.Templates
 	r.addRendered(r.renderAroundFailures())
+	r.output.Oversize = r.measureRecord(templates)
 	return r.output
 }
 
@@ -149,7 +159,7 @@ func ownCRDs(c *chart.Chart) []*common.File {
 
 func (r *run) addRendered(rendered map[string]string) {
 	var manifests []Manifest
-	size, documents := 0, 0
+	size, documents, provisional := 0, 0, r.provisionalTemplates()
 	for _, name := range slices.Sorted(maps.Keys(rendered)) {
 		text, from := rendered[name], r.templates[name]
 		if from == nil || strings.HasSuffix(name, "NOTES.txt") || strings.TrimSpace(text) == "" {
@@ -163,7 +173,7 @@ func (r *run) addRendered(rendered map[string]string) {
 		}
 		manifests = append(manifests, Manifest{
 			Name: name, Home: from.top(), Packed: from.home.packed, Text: []byte(text),
-			Doubtful: r.unsure[name] || r.input.ValuesUnknown,
+			Doubtful: r.unsure[name] || r.input.ValuesUnknown, Provisional: provisional[name],
 		})
 	}
 	r.output.Manifests = append(r.output.Manifests, manifests...)

@@ -49,6 +49,7 @@ func (r *run) prepare() bool {
 	if r.root = r.load(r.input.Chart); r.root == nil || !r.readValues() {
 		return false
 	}
+	r.stampVersion()
 	r.output.ReleaseName = cmp.Or(r.input.ReleaseName, releaseNameFor(r.root.Name()))
 	if err := chartutil.ProcessDependencies(r.root, r.given); err != nil {
 		r.report(Failed(r.rootTop(), oneLine(err.Error()), "Give each subchart a mapping of values."))

@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
@@ -43,7 +44,10 @@ func (r *run) checkSchema(c *chart.Chart, values manifest.Value) {
 	at := r.homeOf(c).top(schemaFile)
 	schema, whole, err := compileSchema(c.Schema)
 	if err != nil {
-		if _, remote := errors.AsType[*jsonschema.LoadURLError](err); whole && !remote {
+		if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok && strings.HasPrefix(load.URL, "file:///") {
+			r.report(Failed(at, fmt.Sprintf("%s refers to the file %s, and Helm looks for no such file in a chart", schemaFile, oneLine(strings.TrimPrefix(load.URL, "file:///"))),
+				"Copy that schema into $defs, and refer to it there."))
+		} else if whole && !ok {
 			r.report(Failed(at, schemaFile+" is not a valid JSON schema: "+oneLine(err.Error()), "Mend the schema."))
 		}
 		return
@@ -64,7 +68,14 @@ func (r *run) checkSchema(c *chart.Chart, values manifest.Value) {
 			continue
 		}
 		reason := fmt.Sprintf("%s says that %s %s", schemaFile, describeValues([]manifest.Path{path}), each.problem)
-		r.report(Failed(r.positionOfValue(path, each.value.Data(), at), reason, "Change the value, or the schema."))
+		refusal := Failed(r.positionOfValue(path, each.value.Data(), at), reason, "Change the value, or the schema.")
+		if line, ok := r.locateValue(path, each.value.Data()); ok {
+			refusal.Field = line.Inline
+		}
+		if r.mayBeUnknown(path) {
+			refusal.Doubts = refusal.Doubts.With(finding.UnknownValue, "a value that is outside the input may take its place")
+		}
+		r.report(refusal)
 		r.doubtAll()
 	}
 	if len(unset) > 0 {
@@ -72,26 +83,25 @@ func (r *run) checkSchema(c *chart.Chart, values manifest.Value) {
 	}
 }
 
-// compileSchema leaves out references to other files and hosts, and reports whether there were none.
+// mayBeUnknown reports whether the install may have another value at a path.
+func (r *run) mayBeUnknown(path manifest.Path) bool {
+	keys := r.input.UnknownKeys
+	return r.input.ValuesUnknown && (len(keys) == 0 || len(path) == 0 || slices.Contains(keys, path[0].Key))
+}
+
+// compileSchema leaves out the references that Helm would fetch, and reports whether there were none.
 func compileSchema(text []byte) (schema *jsonschema.Schema, whole bool, err error) {
-	const address = "file:///" + schemaFile
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(text))
 	if err != nil {
 		return nil, true, err
 	}
-	whole = true
-	eachValue(manifest.NewValue(document), func(value manifest.Value) {
-		if reference := value.Get("$ref").Text(); reference != "" && !strings.HasPrefix(reference, "#") {
-			delete(value.Map(), "$ref")
-			whole = false
-		}
-	})
+	whole = !dropOutsideReferences(document)
 	compiler := jsonschema.NewCompiler()
 	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	if err := compiler.AddResource(address, document); err != nil {
+	if err := compiler.AddResource(schemaAddress, document); err != nil {
 		return nil, whole, err
 	}
-	schema, err = compiler.Compile(address)
+	schema, err = compiler.Compile(schemaAddress)
 	return schema, whole, err
 }
 

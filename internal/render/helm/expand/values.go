@@ -57,6 +57,10 @@ func (r *run) readValues() bool {
 		r.given = loader.MergeMaps(r.given, values)
 		r.layers = append(r.layers, fileLayer(file, true))
 	}
+	// Where a file is not in the input, the chart's own values are the best guess at it.
+	if r.input.ReplacesDefaults && (len(r.input.ValueFiles) > 0 || !r.input.ValuesUnknown) && !r.replaceDefaults() {
+		return false
+	}
 	var inline map[string]any
 	if json.Unmarshal(r.input.Values, &inline) == nil {
 		r.given = loader.MergeMaps(r.given, inline)

@@ -1,0 +1,36 @@
+package bundle
+
+import (
+	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/helm/expand"
+)
+
+// Release is the Helm release of a chart.
+type Release struct {
+	Name string
+	// Named is true when the name was given, and false when the chart's own stands in.
+	Named bool
+	// CRDs are those of the bundle's objects that came from a crds folder.
+	CRDs []*manifest.Object
+	// Oversize is set when Helm could not store it.
+	Oversize *expand.Oversize
+	// ValuesUnknown is true when it has values that are not in the input.
+	ValuesUnknown bool
+	ReleaseOptions
+}
+
+// ReleaseOptions are how a controller runs Helm. The zero value is Helm's own way.
+type ReleaseOptions struct {
+	Install, Upgrade HelmAction
+	// MayBeHelm3 is true when nothing shows which Helm the controller has.
+	MayBeHelm3 bool
+	// StorageNamespace holds the release's record, where that is known.
+	StorageNamespace string
+}
+
+// HelmAction is how Helm installs, or how it upgrades.
+type HelmAction struct {
+	ClientSide, SkipsHooks, TakesOwnership bool
+	// SkipsCRDs and ReplacesCRDs are about the crds folder, of which Helm creates what is not there.
+	SkipsCRDs, ReplacesCRDs bool
+}
