@@ -67,6 +67,9 @@ func judgeDuplicate(in *bundle.Bundle, first, second *manifest.Object) finding.F
 	case in.Applier == bundle.Create:
 		f.Effect, f.Cure = finding.Refused, finding.CureEdit
 		f.Message += "; kubectl create refuses the second, which already exists"
+	case in.Sync != nil && in.Applier == bundle.Helm && in.Release != nil && !skipped && first.APIVersion() == second.APIVersion() && first.Namespace() == second.Namespace():
+		f.Effect, f.Cure = finding.Refused, finding.CureEdit
+		f.Message += "; Flux post-renders every release with kustomize, which refuses the second"
 	case in.Applier == bundle.Helm3 && !skipped:
 		f.Effect, f.Cure = finding.Refused, finding.CureEdit
 		f.Message += "; Helm 3 cannot create the second, which already exists, and the install fails"

@@ -1,4 +1,4 @@
-// Package lifecycle reports writes that an existing object makes impossible.
+// Package lifecycle reports writes that an existing object, another owner or the size of a release makes impossible.
 package lifecycle
 
 import (
@@ -13,13 +13,21 @@ import (
 )
 
 // Analyzer reports the lifecycle rules. The findings of immutable-field come with each object's verdict.
-var Analyzer = &analyzers.Analyzer{Name: "lifecycle", Rules: []*analyzers.Rule{immutableRule, existsRule}, Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "lifecycle", Rules: []*analyzers.Rule{immutableRule, existsRule, tooLargeRule}, Run: run}
 
 func run(pass *analyzers.Pass) error {
+	for run, rival := range pass.Rehearsal.ReleaseRivals() {
+		pass.Report(run, sharedRecordFinding(run, rival))
+	}
 	for _, run := range pass.Rehearsal.Runs {
+		if run.IsHelmRelease() && run.Bundle.Release.Oversize != nil {
+			pass.Report(run, oversizeFinding(run))
+		}
 		for _, step := range run.Steps {
 			if step.Conflict != nil {
 				pass.Report(run, conflictFinding(step))
+			} else if step.Rival != nil {
+				pass.Report(run, rivalFinding(step))
 			}
 		}
 	}
@@ -33,6 +41,9 @@ func conflictFinding(step *rehearsal.Step) finding.Finding {
 	case step.Run.Bundle.Applier == bundle.Create:
 		found.Message = fmt.Sprintf("%s exists already, so kubectl create fails on it", step.Item.ID)
 		found.Remedy = "Use kubectl apply. If the object is left over from an earlier install, delete it first: deleting a namespace leaves cluster-scoped objects behind."
+	case step.Run.Bundle.Sync != nil:
+		found.Message = fmt.Sprintf("%s exists and is not this release's own, so Helm refuses the whole release", step.Item.ID)
+		found.Remedy = "Take disableTakeOwnership out of the HelmRelease, or leave the object out of the chart."
 	case conflict.Release != "":
 		found.Message = fmt.Sprintf("%s belongs to the Helm release %q, so Helm refuses to install another release over it", step.Item.ID, conflict.Release)
 		found.Remedy = "If this is that release, say so with --release-name and --namespace. Otherwise rename the object or leave it out."

@@ -81,6 +81,7 @@ func (a *Applier) Plan(before, now []*cluster.Item) []*Op {
 		a.arrange(a, ops)
 	}
 	a.schedule(ops)
+	a.markShared(ops)
 	if len(before) > 0 && (a.prunes || now == nil) {
 		ops = append(ops, a.deletions(before, ops)...)
 	}

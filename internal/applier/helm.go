@@ -9,10 +9,11 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	charts "github.com/slipway-lint/slipway/internal/render/helm"
 )
 
 const (
-	helmHookAnnotation      = "helm.sh/hook"
+	helmHookAnnotation      = charts.HookAnnotation
 	helmWeightAnnotation    = "helm.sh/hook-weight"
 	helmReleaseAnnotation   = "meta.helm.sh/release-name"
 	helmNamespaceAnnotation = "meta.helm.sh/release-namespace"
@@ -49,28 +50,39 @@ func arrangeHelm(a *Applier, ops []*Op) {
 	if a.bundle.Applier == bundle.Helm {
 		order = slices.Concat(order, []string{cluster.KindMutatingWebhooks, cluster.KindValidatingWebhooks})
 	}
-	event := "install"
+	var release bundle.Release
+	if a.bundle.Release != nil {
+		release = *a.bundle.Release
+	}
+	event, action := "install", release.Install
 	if slices.ContainsFunc(ops, func(op *Op) bool { return op.Existing != nil && a.ownsInHelm(op.Existing.Object) }) {
-		event = "upgrade"
+		event, action = "upgrade", release.Upgrade
+	}
+	if action.ClientSide {
+		a.mode, a.Lenient = apiserver.Create, true
 	}
 	placements := map[*Op]placement{}
 	var hooks []*Op
 	for _, op := range ops {
 		place := placement{phase: [3]int{helmRelease}, phaseName: "release", within: rankIn(order, op.Item.Kind), tie: op.Item.Kind}
-		switch events := annotationList(op.Item.Object, helmHookAnnotation); {
-		case a.bundle.Release != nil && slices.Contains(a.bundle.Release.CRDs, op.Item.Object):
+		op.Mode = a.mode
+		switch events := charts.HookEvents(op.Item.Object); {
+		case slices.Contains(release.CRDs, op.Item.Object):
 			place = placement{phase: [3]int{helmDefinitions}, phaseName: "crds"}
-			op.SkipsExisting, op.Unchecked = true, true
+			op.SkipsExisting, op.Unchecked, op.Shares = !action.ReplacesCRDs, true, true
+			op.Skipped = action.SkipsCRDs && op.Existing == nil
 		case len(events) > 0:
 			place.phase[0], place.phaseName = helmHookPart(events, event)
 			place.phase[1] = annotationNumber(op.Item.Object, helmWeightAnnotation)
-			op.Skipped, op.Awaited = place.phase[0] == helmOtherHooks, op.Item.Is("Job", cluster.KindPod)
-			op.Recreates, op.isHelmHook, op.Unchecked = true, true, true
+			op.Skipped, op.Awaited = place.phase[0] == helmOtherHooks || action.SkipsHooks, op.Item.Is("Job", cluster.KindPod)
+			op.Recreates, op.isHelmHook, op.Unchecked, op.Shares = true, true, true, true
 			hooks = append(hooks, op)
 		default:
 			op.Awaited = a.bundle.Sync != nil && a.bundle.Sync.Waits && runsAtOnce(op.Item)
 		}
-		placements[op], op.Foreign = place, a.foreignToRelease(op)
+		if placements[op], op.RefusesRivals = place, !op.Shares && !action.TakesOwnership; op.RefusesRivals {
+			op.Foreign = a.foreignToRelease(op)
+		}
 	}
 	// Hooks of one weight run singly, by name and then by kind.
 	slices.SortStableFunc(hooks, func(x, y *Op) int {
@@ -102,13 +114,20 @@ func helmHookPart(events []string, event string) (part int, name string) {
 func (op *Op) IsGoneFor(user *Op, comesFirst bool) bool {
 	// A hook is created anew for each event that it lists.
 	event, _, _ := strings.Cut(user.Phase.Name, " ")
-	if !op.isHelmHook || slices.Contains(annotationList(op.Item.Object, helmHookAnnotation), event) || op.Existing != nil {
+	if !op.isHelmHook || slices.Contains(charts.HookEvents(op.Item.Object), event) || op.Existing != nil {
 		return false
 	}
 	if op.Skipped {
 		return !user.Skipped
 	}
 	return comesFirst && slices.Contains(annotationList(op.Item.Object, "helm.sh/hook-delete-policy"), "hook-succeeded")
+}
+
+// MayReorder reports whether Helm 3 may run, and would send an object before a webhook's
+// configuration that Helm 4 sends first.
+func (a *Applier) MayReorder(op, configuration *Op) bool {
+	return a.bundle.Release != nil && a.bundle.Release.MayBeHelm3 && op.Phase == configuration.Phase &&
+		!slices.Contains(helm3Order, op.Item.Kind) && op.Item.Kind < configuration.Item.Kind
 }
 
 // ownsInHelm reports whether Helm takes an existing object for a part of the bundle's release.
@@ -119,9 +138,9 @@ func (a *Applier) ownsInHelm(existing *manifest.Object) bool {
 		existing.Annotation(helmNamespaceAnnotation) == a.bundle.Namespace
 }
 
-// foreignToRelease finds an existing object that is not the release's own. Flux's HelmReleases take those over.
+// foreignToRelease finds an existing object that is not the release's own.
 func (a *Applier) foreignToRelease(op *Op) *Foreign {
-	if op.Existing == nil || a.bundle.Sync != nil || op.Recreates || op.SkipsExisting || a.ownsInHelm(op.Existing.Object) {
+	if op.Existing == nil || a.ownsInHelm(op.Existing.Object) {
 		return nil
 	}
 	foreign := &Foreign{Release: op.Existing.Object.Annotation(helmReleaseAnnotation)}

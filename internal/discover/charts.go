@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
@@ -51,6 +52,15 @@ func (l *loader) renderDeclaredChart(ctx context.Context, node *syncNode, t *tar
 		node.release.CRDs = append(node.release.CRDs, release.CRDs...)
 	}
 	return result
+}
+
+// unrenderedRelease returns what a HelmRelease says of its release, where its chart is elsewhere.
+func (n *syncNode) unrenderedRelease() *bundle.Release {
+	if n.Tool != declared.HelmRelease {
+		return nil
+	}
+	chart := n.Sources[0].Helm
+	return &bundle.Release{Name: chart.Request.ReleaseName, Named: chart.Request.ReleaseName != "", ReleaseOptions: chart.Release.ReleaseOptions}
 }
 
 // missingValueFile blames the entry that names the file.

@@ -116,6 +116,9 @@ func (l *loader) declaredBundle(node *syncNode) *bundle.Bundle {
 		},
 	}
 	b.Sync.Account = node.Account
+	if b.Release == nil {
+		b.Release = node.unrenderedRelease()
+	}
 	if node.parent != nil {
 		b.Sync.Parent = node.parent.bundle
 	}

@@ -134,6 +134,7 @@ func (s *Step) call(webhook *Webhook) (Call, bool) {
 }
 
 func (s *Step) addCall(call Call) {
+	call.Doubts = call.Doubts.And(s.webhookOrderDoubts(call.Webhook))
 	s.Calls, call.Webhook.Hits = append(s.Calls, call), append(call.Webhook.Hits, s)
 	rule := map[Obstacle]ruleid.ID{Broken: ruleid.WebhookBackend, Deadlock: ruleid.WebhookCycle}[call.Obstacle]
 	s.hinder(cmp.Or(rule, ruleid.WebhookOrder), call.Doubts)

@@ -28,5 +28,7 @@ func (s *Step) checkOwnership() {
 	}
 	if s.Conflict != nil {
 		s.hinder(ruleid.AlreadyExists, s.Conflict.Doubts)
+	} else {
+		s.checkRivals()
 	}
 }

@@ -125,6 +125,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 	r.inheritUsage(previous)
 	r.inheritHolders(previous)
 	r.findCycles(ctx)
+	r.checkRecord()
 	for _, step := range r.Steps {
 		if ctx.Err() != nil {
 			return

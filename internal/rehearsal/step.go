@@ -45,6 +45,7 @@ type Step struct {
 	Calls    []Call
 	Denials  []Denial
 	Conflict *Conflict
+	Rival    *Rival
 
 	definition *cluster.Item
 	// firstUser is the first step whose pods mount a claim.
@@ -133,6 +134,7 @@ func (s *Step) judge() {
 	if s.Verdict.Refused && s.definition != nil && s.Run.sourceOf(cluster.Supply{Item: s.definition}).Timing == Unordered {
 		s.tryOtherDefinitions(request)
 	}
+	s.tryHelm3(request)
 }
 
 // tryOtherDefinitions accepts an object that any CRD of its kind accepts, where nothing says which

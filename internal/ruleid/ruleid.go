@@ -74,8 +74,9 @@ var (
 
 // The lifecycle rules.
 var (
-	ImmutableField = ID{"immutable-field"}
-	AlreadyExists  = ID{"already-exists"}
+	ImmutableField  = ID{"immutable-field"}
+	AlreadyExists   = ID{"already-exists"}
+	ReleaseTooLarge = ID{"release-too-large"}
 )
 
 // The exceptions rules.
