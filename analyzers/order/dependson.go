@@ -47,6 +47,10 @@ func dependencyLoop(loop []*rehearsal.Run) finding.Finding {
 	for i, run := range loop {
 		next, sync := loop[(i+1)%len(loop)], run.Bundle.Sync
 		entry := sync.DependsOn[slices.Index(run.DependsOn, next)].Field
+		if sync.Declaration.Root().At(entry).Get("readyExpr").Exists() {
+			found.Doubts = found.Doubts.With(finding.Inferred, "a readyExpr may hold before its dependency is applied")
+		}
+		found.Doubts = found.Doubts.And(run.Bundle.Doubts())
 		if i == 0 {
 			found = found.On(sync.Declaration, entry)
 		}
@@ -64,7 +68,7 @@ func unknownDependency(run *rehearsal.Run, dependency bundle.Dependency, id clus
 	found := finding.Finding{
 		Rule: ruleid.ReferenceMissing, Effect: finding.Refused, Doubts: doubts, Cure: finding.CureEdit, Subject: phrase.Subject(id),
 		Message: fmt.Sprintf("%s depends on %s, which nothing declares, so Flux never applies it%s", declaredName(run), id, phrase.Unless(doubts, nil)),
-		Remedy:  "Correct the name or the namespace, or take the entry out.",
+		Remedy:  phrase.Nearest(run.Indexes(), id) + "Correct the name or the namespace, or take the entry out.",
 	}
 	return found.On(run.Bundle.Sync.Declaration, dependency.Field)
 }

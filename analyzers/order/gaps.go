@@ -40,7 +40,7 @@ func contradictedNamespace(step *rehearsal.Step) finding.Finding {
 
 func unnamedNamespace(step *rehearsal.Step) finding.Finding {
 	return phrase.At(step.Item, phrase.Name(step.Item), finding.Finding{
-		Rule: ruleid.NamespaceMissing, Effect: finding.Refused, Doubts: rehearsal.UnnamedNamespaceDoubts,
+		Rule: ruleid.NamespaceMissing, Effect: finding.Refused, Doubts: step.UnnamedNamespaceDoubts(),
 		Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
 		Message: fmt.Sprintf("%s %s names no namespace, and Flux has no default one; it fails with \"namespace not specified\"", step.Item.Kind, step.Item.Name),
 		Remedy:  "Name the namespace in the object or in the kustomization, or set targetNamespace on the Flux Kustomization.",

@@ -14,6 +14,12 @@ import (
 
 func reportMissing(step *rehearsal.Step, report func(finding.Finding)) {
 	for _, gap := range step.Gaps {
+		if gap.Rule == ruleid.ReferenceMissing && gap.Key == "" && (gap.Effect == cluster.StallsFlux || gap.Effect == cluster.NeverReady) {
+			if found, ok := missingForFlux(step, gap); ok {
+				report(found)
+			}
+			continue
+		}
 		if gap.Rule != ruleid.ReferenceMissing || gap.Creator.Excuses(step.Run) || isOthersConcern(step, gap) {
 			continue
 		}
@@ -70,6 +76,10 @@ func consequence(gap rehearsal.Gap) string {
 		return ", so the server refuses its pods"
 	case cluster.LosesObject:
 		return ", so Kubernetes deletes it"
+	case cluster.StallsFlux:
+		return ", so Flux cannot carry it out"
+	case cluster.NeverReady:
+		return ", so it never counts as ready"
 	case cluster.StallsPods:
 		return ", so its pods cannot start"
 	default:

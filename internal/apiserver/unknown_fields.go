@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
@@ -21,7 +23,8 @@ func (t *trial) unknownField(parent manifest.Path, key string, mapping map[strin
 	found := fault{rule: ruleid.UnknownField, path: path, onKey: true, remedy: "Remove the field."}
 	found.problem = fmt.Sprintf("%s has no field %s", t.containerName(parent), quote(key))
 	var meant []manifest.Path
-	if since := t.releaseThatAdds(path); since != 0 {
+	since := t.releaseThatAdds(path)
+	if since != 0 {
 		found.problem += fmt.Sprintf(" before Kubernetes %s", since)
 		found.remedy = fmt.Sprintf("Remove the field, or target %s or later.", since)
 	} else if near := unwritten(suggest.Nearest(key, slices.Collect(maps.Keys(expected.fields))), mapping); len(near) > 0 {
@@ -37,12 +40,28 @@ func (t *trial) unknownField(parent manifest.Path, key string, mapping map[strin
 	}
 	if t.request.Lenient {
 		found.outcome, found.problem = doubtful, found.problem+"; the server drops it"
+	} else if t.isDroppedByFlux(path, since) {
+		found.outcome, found.problem = doubtful, found.problem+"; Flux drops it without a word"
 	} else {
 		for _, path := range meant {
 			t.unknown = append(t.unknown, unknownValue{path: path, steers: true})
 		}
 	}
 	t.add(found)
+}
+
+// isDroppedByFlux reports whether an unknown field is lost before it is sent. Flux takes the status
+// out, and passes the kinds of client-go through their Go types, which know what later releases add.
+func (t *trial) isDroppedByFlux(path manifest.Path, addedIn schemas.Version) bool {
+	gvk := t.kind.gvk
+	switch {
+	case !t.request.Retyped, gvk.GroupKind() == crdKind, gvk.Group == rbacv1.GroupName && (gvk.Kind == "Role" || gvk.Kind == "ClusterRole"):
+		return false
+	case path[0].Key == "status":
+		return true
+	}
+	_, isBuiltIn := t.kind.codec.(typedCodec)
+	return isBuiltIn && gvk.Kind != "APIService" && addedIn == 0
 }
 
 func unwritten(names []string, mapping map[string]any) []string {

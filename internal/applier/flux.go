@@ -1,11 +1,13 @@
 package applier
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
 var fluxOrder = []string{
@@ -38,12 +40,20 @@ func arrangeFlux(a *Applier, ops []*Op) {
 		}
 		placements[op] = place
 		sync := a.bundle.Sync
-		op.Awaited = sync != nil && sync.Waits && runsAtOnce(item)
+		op.Awaited = sync != nil && sync.Waits && runsAtOnce(item) && isHealthChecked(sync.Declaration, item)
 		op.Forces = sync != nil && sync.Force || hasFluxSetting(item, "force", "enabled")
 		op.SkipsExisting = hasFluxSetting(item, "ssa", "IfNotPresent")
 		op.Skipped = hasFluxSetting(item, "ssa", "Ignore") || hasFluxSetting(item, "reconcile", "disabled")
 	}
 	sortOps(ops, placements)
+}
+
+// isHealthChecked reports whether a Kustomization waits for an object: for all with wait, else for those that it names.
+func isHealthChecked(declaration *manifest.Object, item *cluster.Item) bool {
+	spec := declaration.Get("spec")
+	return spec.Get("wait").Bool() || slices.ContainsFunc(spec.Get("healthChecks").Items(), func(check manifest.Value) bool {
+		return check.Get("kind").Text() == item.Kind && check.Get("name").Text() == item.Name && check.Get("namespace").Text() == item.Namespace
+	})
 }
 
 func hasFluxSetting(item *cluster.Item, name, value string) bool {

@@ -4,6 +4,7 @@ package bundle
 import (
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/source"
@@ -82,6 +83,10 @@ type Sync struct {
 	DependsOn   []Dependency
 	// Account is the ServiceAccount that the controller applies as. It has no name if there is none.
 	Account types.NamespacedName
+	// IsSuspended is true when the controller does not act on the declaration, or on one that leads to it.
+	IsSuspended bool
+	// MayGainNamespace is true when a patch from outside the input may give the declaration a namespace for its objects.
+	MayGainNamespace bool
 	// Waits is true when the bundle counts as ready only once its workloads are.
 	Waits bool
 	// Prunes is true when what leaves the bundle is deleted from the cluster.
@@ -92,6 +97,14 @@ type Sync struct {
 	ServerSide, SkipDryRun bool
 	// Replace is true when Argo CD creates or replaces objects, and adds no last-applied annotation.
 	Replace bool
+}
+
+// Doubts returns those of any failure of the bundle's apply.
+func (b *Bundle) Doubts() finding.Doubts {
+	if b.Sync == nil || !b.Sync.IsSuspended {
+		return nil
+	}
+	return finding.Doubts{{Kind: finding.Suspended, Reason: "Flux does not apply it until it is resumed"}}
 }
 
 // Dependency is one entry of dependsOn.

@@ -17,6 +17,10 @@ const (
 	Dangles Effect = iota
 	// LosesObject means that a controller deletes the object as soon as it sees it.
 	LosesObject
+	// NeverReady means that Flux applies a Kustomization, and never counts it as ready.
+	NeverReady
+	// StallsFlux means that Flux never carries its object out.
+	StallsFlux
 	// StallsPods means that the pods exist, and do not start.
 	StallsPods
 	// RefusesPods means that the server refuses each pod.
@@ -61,6 +65,9 @@ func Needs(item *Item) []Need {
 	collector := &needCollector{item: item}
 	if item.Pods != nil {
 		collector.pods()
+	}
+	if item.IsFlux() {
+		collector.flux()
 	}
 	if collect := needsByKind[item.GroupKind()]; collect != nil {
 		collect(collector)

@@ -54,6 +54,9 @@ var provisionsByKind = map[schema.GroupKind]provider{
 	{Group: "isindir.github.com", Kind: "SopsSecret"}:             secretsListedIn("secretTemplates", "name"),
 
 	{Group: "secrets-store.csi.x-k8s.io", Kind: "SecretProviderClass"}: secretsListedIn("secretObjects", "secretName"),
+
+	{Group: groupFluxGenerators, Kind: "ArtifactGenerator"}: generatedArtifacts,
+	{Group: "fluxcd.controlplane.io", Kind: "FluxInstance"}: instanceSource,
 }
 
 // Provisions returns what controllers make once the item exists.

@@ -31,6 +31,8 @@ type syncNode struct {
 	targets []*target
 	// consulted are files that the declaration was worked out from.
 	consulted []string
+	// mayGainNamespace is true when a patch from outside the PATH may give it a targetNamespace.
+	mayGainNamespace bool
 	render.Result
 	release *bundle.Release
 	bundle  *bundle.Bundle
@@ -259,17 +261,5 @@ func (f *follower) claim(node *syncNode, realPaths []string) {
 		role := cmp.Or(f.roles[u.start().File].Role, roleManifest)
 		u.claimed = true
 		f.noteRole(u.start().File, role, fmt.Sprintf("%s %s applies it", node.Object.Kind(), node.Object.Name()))
-	}
-}
-
-func (f *follower) finishFlux(ctx context.Context, node *syncNode) {
-	flux.Finish(node.Object, node.namespace, node.view, &node.Result)
-	p := node.entry.input
-	if len(node.Object.Unknown) > 0 {
-		// Its patches and its namespace may carry variables of its own parent.
-		node.Edit(render.WithPlaceholdersUnknown)
-	} else if p.name != p.top() && !node.Object.Get("spec", "postBuild").Exists() {
-		// A parent outside the PATH may patch a postBuild in.
-		f.excusePlaceholders(ctx, p, &node.Result, false)
 	}
 }

@@ -115,12 +115,13 @@ func (l *loader) declaredBundle(node *syncNode) *bundle.Bundle {
 			ServerSide: node.ServerSide, SkipDryRun: node.SkipDryRun, Replace: node.Replace, Prunes: node.Prunes,
 		},
 	}
-	b.Sync.Account = node.Account
 	if b.Release == nil {
 		b.Release = node.unrenderedRelease()
 	}
+	b.Sync.Account, b.Sync.MayGainNamespace, b.Sync.IsSuspended = node.Account, node.mayGainNamespace, node.IsSuspended
 	if node.parent != nil {
 		b.Sync.Parent = node.parent.bundle
+		b.Sync.IsSuspended = node.IsSuspended || b.Sync.Parent.Sync.IsSuspended
 	}
 	// A cluster may well run what lies in a folder named demo, and an example may deploy the real thing.
 	input := node.entry.input

@@ -21,6 +21,8 @@ func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []s
 		var result render.Result
 		switch {
 		case t.dir == "":
+		case t.flux != nil:
+			result = l.renderFlux(ctx, node, t)
 		case t.recipe != nil && t.recipe.isChart:
 			result = l.renderDeclaredChart(ctx, node, t, apiVersions)
 		case t.recipe != nil || t.Format == declared.FluxFolder && len(t.listed) > 0:

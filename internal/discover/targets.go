@@ -27,6 +27,8 @@ type target struct {
 	listed []string
 	// missingValues is the first of its values files that is surely not there.
 	missingValues *declared.ValueFile
+	// flux is set for the path of a Flux Kustomization.
+	flux *fluxFolder
 	// known is what is settled before any rendering.
 	known render.Result
 }
@@ -68,7 +70,9 @@ func (r *repositories) resolve(ctx context.Context, entry *root, object *manifes
 		t.dir, t.known.Incomplete = "", true
 		return t
 	}
-	if t.recipe = r.recipeOf(t); t.recipe == nil {
+	if t.Format == declared.FluxFolder {
+		r.resolveFlux(ctx, p, t, object, top)
+	} else if t.recipe = r.recipeOf(t); t.recipe == nil {
 		r.list(ctx, t, object, top)
 	} else if t.recipe.isChart {
 		r.findValueFiles(p, t)

@@ -20,6 +20,7 @@ const (
 	Race              DoubtKind = "race"
 	MutatingWebhook   DoubtKind = "mutating-webhook"
 	Inferred          DoubtKind = "inferred"
+	Suspended         DoubtKind = "suspended"
 	NoPods            DoubtKind = "no-pods"
 	// Sample is on every finding among examples and tests. What any cluster would refuse stays an error.
 	Sample DoubtKind = "sample"

@@ -115,7 +115,8 @@ func (r *Run) variableCreator(need cluster.Need) *PossibleCreator {
 // passiveGroups hold custom kinds whose controllers make nothing but what the model knows of.
 var passiveGroups = []string{
 	"cert-manager.io", "external-secrets.io", "bitnami.com", "networking.istio.io", "security.istio.io",
-	"source.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "notification.toolkit.fluxcd.io", "app.k8s.io", "traefik.io",
+	"source.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "notification.toolkit.fluxcd.io", "image.toolkit.fluxcd.io",
+	"app.k8s.io", "traefik.io",
 }
 
 var passiveKinds = []string{"ServiceMonitor", "PodMonitor", "PrometheusRule", "HTTPRoute", "GRPCRoute", "ReferenceGrant"}

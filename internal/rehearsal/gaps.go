@@ -123,7 +123,7 @@ func (s *Step) checkNamespace() {
 		return
 	}
 	if s.LacksNamespace() {
-		s.hinder(ruleid.NamespaceMissing, UnnamedNamespaceDoubts)
+		s.hinder(ruleid.NamespaceMissing, s.UnnamedNamespaceDoubts())
 	}
 	gap := Gap{Need: cluster.Need{ID: cluster.NamespaceID(s.Namespace), Field: field, Relation: "goes into", Effect: cluster.RefusesObject}}
 	gap.Answer = s.Run.find(s.CheckedAt, gap.ID, nil)
@@ -141,12 +141,17 @@ func (s *Step) checkNamespace() {
 
 func (s *Step) scopeUnknown() bool { return s.Item.Custom && s.Definition == nil }
 
-// UnnamedNamespaceDoubts are those of a step that LacksNamespace.
-var UnnamedNamespaceDoubts = finding.Doubts{{Kind: finding.Inferred, Reason: "a patch from outside the input may give it one"}}
+// UnnamedNamespaceDoubts returns those of a step that LacksNamespace.
+func (s *Step) UnnamedNamespaceDoubts() finding.Doubts {
+	if sync := s.Run.Bundle.Sync; sync != nil && sync.MayGainNamespace {
+		return finding.Doubts{{Kind: finding.Inferred, Reason: "a patch from outside the input may give it one"}}
+	}
+	return nil
+}
 
 // LacksNamespace reports whether an object names no namespace under an applier that has no default one.
 func (s *Step) LacksNamespace() bool {
-	return s.Run.applier.NeedsNamespace && s.Namespace != "" && s.Object.Namespace() == "" && !s.scopeUnknown()
+	return s.Run.applier.NeedsNamespace && s.Namespace != "" && s.Object.Namespace() == "" && !s.Skipped && (!s.scopeUnknown() || s.Item.IsFlux())
 }
 
 // NamespaceContradicted reports whether kubectl is told one namespace and the object names another.

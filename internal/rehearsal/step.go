@@ -79,7 +79,7 @@ func (s *Step) hinder(rule ruleid.ID, doubts finding.Doubts) {
 	if s.Object.Provisional {
 		doubts = doubts.And(finding.ProvisionalDoubts)
 	}
-	switch {
+	switch doubts = doubts.And(s.Run.Bundle.Doubts()); {
 	case isCertain(doubts) && s.Outcome != Refused:
 		s.Outcome, s.Rule, s.Doubts = Refused, rule, nil
 	case s.Outcome == Applied:

@@ -76,7 +76,7 @@ func (s *Session) filter(ctx context.Context, tree *bundle.Tree, reviewed func(*
 ) (kept, excepted []finding.Finding) {
 	excuses := exceptions.Gather(ctx, tree, s.Settings)
 	admit := func(b *bundle.Bundle, f finding.Finding) {
-		if b.IsSample {
+		if f.Doubts = f.Doubts.And(b.Doubts()); b.IsSample {
 			f.Doubts = f.Doubts.With(finding.Sample, "it lies among examples and tests")
 		}
 		if f.Object != nil && f.Object.Provisional {

@@ -23,7 +23,7 @@ func EffectOf(need cluster.Need) finding.Effect {
 	switch need.Effect {
 	case cluster.RefusesObject:
 		return finding.Refused
-	case cluster.Dangles:
+	case cluster.Dangles, cluster.NeverReady:
 		return finding.DoesNothing
 	default:
 		return finding.NeverRuns

@@ -34,6 +34,8 @@ type Declaration struct {
 	Destination *Destination
 	// Account is the ServiceAccount that the controller applies as. It has no name if there is none.
 	Account types.NamespacedName
+	// IsSuspended is true when the controller does not act on it.
+	IsSuspended bool
 	Options
 	DependsOn []Dependency
 	// Sources are rendered one by one and applied together.
@@ -128,8 +130,10 @@ type Repository struct {
 	// MayDiffer is true when it holds files that a checkout may lack: it is pinned to another
 	// revision, or it takes in other repositories.
 	MayDiffer bool
-	// Ignore is its rules for the files to leave out, as in .gitignore.
+	// Ignore is its own rules for the files to leave out, as in .gitignore.
 	Ignore string
+	// SparseCheckout are the only folders that it holds, if there are any.
+	SparseCheckout []string
 }
 
 func (r Repository) String() string {

@@ -66,7 +66,7 @@ func (r reader) kustomization() *declared.Declaration {
 	})
 	return &declared.Declaration{
 		Tool: declared.FluxKustomization, Object: r.object, Sources: []declared.Source{source}, DependsOn: r.dependencies(),
-		Account:   r.account(declared.KustomizeController),
+		Account: r.account(declared.KustomizeController), IsSuspended: r.spec.Get("suspend").Bool(),
 		Namespace: declared.KnownText(r.object, r.spec.Get("targetNamespace")),
 		Options: declared.Options{
 			Waits: r.spec.Get("wait").Bool() || len(r.spec.Get("healthChecks").Items()) > 0,
@@ -98,6 +98,10 @@ func (r reader) dependencies() []declared.Dependency {
 // Finish does to a Kustomization's build what Flux does before it applies it.
 func Finish(declaration *manifest.Object, namespace string, view *declared.View, result *render.Result) {
 	r := reader{object: declaration, spec: declaration.Get("spec"), namespace: namespace, view: view}
+	result.Findings = append(result.Findings, r.refusals(result)...)
+	result.Objects = slices.DeleteFunc(slices.Clone(result.Objects), func(object *manifest.Object) bool {
+		return object.Kind() == "Kustomization" && object.GVK().Group == "kustomize.config.k8s.io"
+	})
 	if variables := r.variables(); variables.areInUse() {
 		variables.substituteAll(result)
 	}

@@ -10,21 +10,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/render/declared"
 )
 
-// DefaultIgnore is what Flux leaves out of a source that has no rules of its own, as far as YAML goes.
-const DefaultIgnore = `.github/
-.circleci/
-.travis.yml
-.gitlab-ci.yml
-appveyor.yml
-.drone.yml
-cloudbuild.yaml
-codeship-services.yml
-codeship-steps.yml
-.goreleaser.yml
-.sops.yaml
-.flux.yaml
-`
-
 // locate follows a reference to a source, and returns where a path within it leads.
 func (r reader) locate(reference manifest.Value, namespace, within string, format declared.Format) declared.Source {
 	kind, name := reference.Get("kind").Text(), reference.Get("name").Text()
@@ -50,7 +35,7 @@ func (r reader) locate(reference manifest.Value, namespace, within string, forma
 
 func (r reader) repository(kind, namespace, name string) declared.Repository {
 	repository := declared.Repository{
-		Name: kind + " " + name, IsGit: kind == "GitRepository", IsBootstrap: name == "flux-system", Ignore: DefaultIgnore,
+		Name: kind + " " + name, IsGit: kind == "GitRepository", IsBootstrap: name == "flux-system",
 	}
 	object := r.view.Find(kind, namespace, name)
 	if object == nil {
@@ -58,12 +43,14 @@ func (r reader) repository(kind, namespace, name string) declared.Repository {
 	}
 	spec := object.Get("spec")
 	repository.Address = declared.Address(declared.KnownText(object, spec.Get("url")))
-	repository.MayDiffer = spec.Get("include").Exists() || spec.Get("recurseSubmodules").Bool()
+	repository.MayDiffer = spec.Get("include").Exists() || spec.Get("recurseSubmodules").Bool() || spec.Get("suspend").Bool()
 	for _, revision := range spec.Get("ref").TextMap() {
 		repository.MayDiffer = repository.MayDiffer || !declared.IsMainLine(revision)
 	}
-	if spec.Get("ignore").Exists() {
-		repository.Ignore = spec.Get("ignore").Text()
+	if declared.IsKnown(object, spec.Get("ignore")) && declared.IsKnown(object, spec.Get("sparseCheckout")) {
+		repository.Ignore, repository.SparseCheckout = spec.Get("ignore").Text(), spec.Get("sparseCheckout").Texts()
+	} else {
+		repository.MayDiffer = true
 	}
 	return repository
 }

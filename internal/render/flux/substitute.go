@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	optOut = "kustomize.toolkit.fluxcd.io/substitute"
+	annotationPrefix = "kustomize.toolkit.fluxcd.io/"
+	optOut           = annotationPrefix + "substitute"
 	// MaxGrowth is how many bytes substitution may add to one bundle.
 	MaxGrowth = 32 << 20
 	// maxDepth and maxOperand keep nested defaults and pattern matching cheap. A field past either
@@ -30,6 +31,7 @@ const (
 var (
 	errUnknown   = errors.New("a value cannot be known offline")
 	errMalformed = errors.New("bad substitution")
+	errNotYAML   = errors.New("the result is not YAML")
 	errTooLarge  = errors.New("the text grows too much")
 )
 
@@ -43,6 +45,8 @@ type substitution struct {
 	*variables
 	// room is how many bytes one object may still grow by.
 	room int
+	// text is the value that is being filled in.
+	text string
 	// faults are those of one object, by the path of the field.
 	faults map[string]fault
 }
@@ -54,10 +58,12 @@ type fault struct {
 
 func (v *variables) substituteAll(result *render.Result) {
 	s := &substitution{variables: v, room: MaxGrowth}
+	misnamed := v.misnamed
 	result.Edit(func(object *manifest.Object) *manifest.Object {
 		if object.Annotation(optOut) == "disabled" || object.Get("metadata", "labels").Key(optOut).Text() == "disabled" {
 			return object
 		}
+		result.Findings, misnamed = append(result.Findings, misnamed...), nil
 		if s.room < 0 {
 			return render.WithPlaceholdersUnknown(object)
 		}
@@ -68,7 +74,7 @@ func (v *variables) substituteAll(result *render.Result) {
 			substituted, s.faults = render.WithPlaceholdersUnknown(object), map[string]fault{"": {err: errTooLarge}}
 		}
 		for _, field := range slices.Sorted(maps.Keys(s.faults)) {
-			if found, ok := s.faults[field].finding(substituted); ok {
+			if found, ok := v.explain(s.faults[field], substituted); ok {
 				result.Findings = append(result.Findings, found)
 			}
 		}
@@ -80,7 +86,8 @@ func (s *substitution) edit(at manifest.Path, text string, isKey bool) (any, ren
 	if !strings.Contains(text, "${") && !strings.Contains(text, "$$") {
 		return nil, render.Kept
 	}
-	value, err := s.substitute(text, isKey)
+	s.text = text
+	value, err := s.substitute(at, text, isKey)
 	if err == nil {
 		return value, render.Replaced
 	}
@@ -92,11 +99,17 @@ func (s *substitution) edit(at manifest.Path, text string, isKey bool) (any, ren
 
 // substitute works as Flux does, on the YAML of a value and not on the value. So "${PORT}" loses
 // the quotes that it does not need before it is filled in, and ends up a number.
-func (s *substitution) substitute(text string, isKey bool) (any, error) {
+func (s *substitution) substitute(at manifest.Path, text string, isKey bool) (any, error) {
 	if isKey {
 		return s.expand(text)
 	}
-	written, err := yaml.Marshal(map[string]string{"v": text})
+	// What YAML takes after a dash differs from what it takes after a key.
+	var holder any = map[string]string{"v": text}
+	step := manifest.Segment{Key: "v"}
+	if at[len(at)-1].IsIndex {
+		holder, step = []string{text}, manifest.Segment{IsIndex: true}
+	}
+	written, err := yaml.Marshal(holder)
 	if err != nil {
 		return nil, errUnknown
 	}
@@ -104,12 +117,20 @@ func (s *substitution) substitute(text string, isKey bool) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	var holder map[string]any
-	// A value that brings YAML of its own depends on the indentation around it.
-	if data, err := yaml.YAMLToJSON([]byte(expanded)); err != nil || json.Unmarshal(data, &holder) != nil || len(holder) != 1 {
+	data, err := yaml.YAMLToJSON([]byte(expanded))
+	if err != nil && strings.Count(expanded, "\n") == 1 && !strings.ContainsAny(expanded, `"'[{`) {
+		return nil, errNotYAML
+	}
+	// A value that opens a quote or takes several lines depends on the text around it.
+	var filled any
+	if err != nil || json.Unmarshal(data, &filled) != nil {
 		return nil, errUnknown
 	}
-	return holder["v"], nil
+	parsed := manifest.NewValue(filled)
+	if len(parsed.Map())+len(parsed.Items()) != 1 {
+		return nil, errUnknown
+	}
+	return parsed.At(manifest.Path{step}).Data(), nil
 }
 
 func (s *substitution) expand(text string) (expanded string, err error) {
@@ -162,7 +183,7 @@ func (s *substitution) measureCall(call *parse.FuncNode, depth int) (int, error)
 	found, isSet := s.byName[call.Param]
 	hasDefault := call.Name != ":" && slices.Contains([]string{"-", "=", "+", "?"}, strings.TrimPrefix(call.Name, ":"))
 	switch {
-	case depth > maxDepth, isSet && !found.isKnown, !isSet && s.areOpen:
+	case depth > maxDepth, isSet && !found.isKnown, !isSet && s.areOpen && (hasDefault || !s.belongsToText(call.Param, s.text)):
 		return 0, errUnknown
 	case !isSet && !hasDefault:
 		return 0, unsetError(call.Param)
@@ -179,7 +200,7 @@ func (s *substitution) measureCall(call *parse.FuncNode, depth int) (int, error)
 	return (len(found.value) + 1) * (arguments + 1), nil
 }
 
-func (f fault) finding(object *manifest.Object) (finding.Finding, bool) {
+func (v *variables) explain(f fault, object *manifest.Object) (finding.Finding, bool) {
 	const escape = "Write $${...} where the text is not meant for Flux, or annotate the object with " + optOut + ": disabled."
 	found := finding.Finding{Rule: ruleid.RenderFailed, Effect: finding.Refused, Cure: finding.CureEdit, Remedy: escape}
 	var unset unsetError
@@ -189,14 +210,38 @@ func (f fault) finding(object *manifest.Object) (finding.Finding, bool) {
 		found.Message = fmt.Sprintf("Flux's variables add more than the limit of %d MiB to this bundle, so they are not filled in from here on", MaxGrowth>>20)
 	case errors.Is(f.err, errMalformed):
 		found.Message = "Flux cannot parse a ${...} in this value, so its substitution fails and nothing is applied"
-	case errors.As(f.err, &unset) && object.Kind() != "Secret":
-		// In a Secret, the name of a variable is part of the value.
-		found.Cure, found.Subject = "", "variable "+string(unset)
-		found.Doubts = found.Doubts.With(finding.Inferred, "the version of Flux is not known")
-		found.Message = fmt.Sprintf("the Kustomization sets no variable %q: Flux puts nothing in its place, and from 1.9 refuses the build", string(unset))
+	case errors.Is(f.err, errNotYAML):
+		found.Message = "once Flux has filled in its variables, this value is not valid YAML, so nothing is applied"
+		found.Remedy = "Flux substitutes in the YAML text, after dropping the quotes that it did not need. Put quotes inside the variable's value."
+	case errors.As(f.err, &unset):
+		v.explainUnset(&found, string(unset), object)
 		found.Remedy = "Set it under postBuild, or give it a default. " + escape
 	default:
 		return found, false
 	}
+	if !v.areSure && found.Effect == finding.Refused {
+		found.Doubts = found.Doubts.With(finding.UnknownValue, "Flux substitutes nothing unless an optional source sets a variable")
+	}
 	return found.On(object, f.at), true
+}
+
+func (v *variables) explainUnset(found *finding.Finding, name string, object *manifest.Object) {
+	found.Subject, found.Message = "variable "+name, fmt.Sprintf("the Kustomization sets no variable %q", name)
+	if object.Kind() == "Secret" {
+		// In a Secret, the name of a variable is part of the value.
+		found.Subject, found.Message = "", "this value has a variable that the Kustomization does not set"
+	}
+	switch v.strictness {
+	case refusesUnset:
+		found.Message += ", so Flux refuses the build and applies nothing"
+	case emptiesUnset:
+		found.Effect, found.Cure = finding.DoesNothing, ""
+		found.Message += ", so Flux puts nothing in its place; from 2.9 it refuses the build by default"
+	case strictnessUnknown:
+		found.Doubts, found.Cure = found.Doubts.With(finding.Inferred, "the version of Flux is not known; flux-version in the settings gives it"), ""
+		found.Message += ": Flux puts nothing in its place, and from 2.9 refuses the build"
+	}
+	if v.areOpen && variableName.MatchString(name) {
+		found.Doubts = found.Doubts.With(finding.UnknownValue, "a source of variables outside the input may set it")
+	}
 }

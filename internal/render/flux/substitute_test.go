@@ -15,8 +15,8 @@ import (
 )
 
 func sampleVariables() *variables {
-	return &variables{byName: map[string]variable{
-		"N": {"2", true}, "HOST": {"example.com", true}, "EMPTY": {"", true}, "Q": {`"`, true}, "SECRET": {},
+	return &variables{areSure: true, byName: map[string]variable{
+		"N": {"2", true}, "HOST": {"example.com", true}, "EMPTY": {"", true}, "Q": {`"`, true}, "SECRET": {}, "ANY": {"*.example.com", true},
 		"BIG": {strings.Repeat("x", 1<<20), true},
 	}}
 }
@@ -41,6 +41,8 @@ func TestSubstitution(t *testing.T) {
 		"${SECRET:=x}":               "unknown",
 		"${BIG//x/${BIG}}":           "unknown",
 		"${UNSET}":                   "unknown warning render-failed",
+		"${ANY}":                     "unknown error render-failed",
+		"a${ANY}":                    "string a*.example.com",
 		"${ not a name}":             "unknown error render-failed",
 		strings.Repeat("${BIG}", 40): "unknown error limit-exceeded",
 		strings.Repeat("${A:=", 99) + strings.Repeat("}", 99): "unknown",

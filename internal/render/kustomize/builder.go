@@ -32,6 +32,10 @@ type Request struct {
 	Restricted func() bool
 	// MayBeEmpty lets the kustomization in Dir be empty, as Flux does.
 	MayBeEmpty bool
+	// AsFlux reads the kustomization in Dir leniently, and refuses charts and plugins.
+	AsFlux bool
+	// IsGenerated takes Resources even where Dir has a kustomization, which the builder is not given.
+	IsGenerated bool
 	// Version is the target, for the charts in helmCharts.
 	Version schemas.Version
 }

@@ -36,6 +36,8 @@ type kustomization struct {
 	warnings []finding.Finding
 	// empty is true when its fault is that it sets nothing.
 	empty bool
+	// failsToDecode is true when its fault is an unknown key or a mistyped value.
+	failsToDecode bool
 }
 
 func kustomizationNames(dir string) []string {
@@ -55,6 +57,7 @@ func (t *tree) kustomizationIn(dir string) *kustomization {
 		case errors.Is(err, fs.ErrNotExist) || err != nil && (t.files.IsFolder(name) || !t.files.Allows(dir) || !t.files.IsFolder(dir)):
 		case found != nil:
 			found = new(*found)
+			found.failsToDecode = false
 			found.fail(failed(startOf(name), "the folder also holds "+path.Base(found.name), "Keep one kustomization file in a folder."))
 		case err != nil:
 			found = &kustomization{name: name, settings: settings{at: startOf(name).field}}
@@ -102,16 +105,23 @@ func readKustomization(in *input) *kustomization {
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&k.Kustomization); err != nil {
 		k.fail(decodeFailure(top, err))
+		k.failsToDecode = true
 	}
 	if k.empty = k.fault == nil && k.CheckEmpty() != nil; k.empty {
 		k.fail(failed(top, "the kustomization is empty", "List its resources, or write resources: []."))
 	}
-	if faults := k.EnforceFields(); len(faults) > 0 {
-		field, _, _ := strings.Cut(faults[0], " ")
-		k.fail(failed(top.field(field), strings.Replace(faults[0], "for  ", "", 1), "Correct the "+field+"."))
-	}
+	k.checkKind()
 	return k
 }
+
+func (k *kustomization) checkKind() {
+	if faults := k.EnforceFields(); len(faults) > 0 {
+		field, _, _ := strings.Cut(faults[0], " ")
+		k.fail(failed(k.at(field), strings.Replace(faults[0], "for  ", "", 1), "Correct the "+field+"."))
+	}
+}
+
+const unknownKey = "a kustomization has no field "
 
 func decodeFailure(top spot, err error) finding.Finding {
 	var mistyped *json.UnmarshalTypeError
@@ -135,7 +145,7 @@ func decodeFailure(top spot, err error) finding.Finding {
 	if meant := suggest.Nearest(key, kustomizationFields()); len(meant) > 0 && len(at.value.Path()) == 1 {
 		remedy = fmt.Sprintf("Did you mean %q?", meant[0])
 	}
-	fault := failed(at, fmt.Sprintf("a kustomization has no field %q here", key), remedy)
+	fault := failed(at, fmt.Sprintf("%s%q here", unknownKey, key), remedy)
 	fault.At = at.place().Key
 	return fault
 }

@@ -26,9 +26,14 @@ type resource struct {
 // addRoot plans the whole build. It returns nil if there is nothing to build.
 func (p *plan) addRoot() *layer {
 	dir := path.Clean(filepath.ToSlash(p.request.Dir))
-	k := p.tree.kustomizationIn(dir)
+	var k *kustomization
+	if !p.request.IsGenerated {
+		k = p.tree.kustomizationIn(dir)
+	}
 	if k == nil {
 		k = p.standIn(dir)
+	} else if p.request.AsFlux {
+		k = asFluxRewrites(k)
 	}
 	// Flux fills in an empty root, and so does any overlay.
 	filled := p.request.MayBeEmpty || p.request.Overlay != nil && len(p.request.Overlay.Fields) > 0
@@ -85,6 +90,7 @@ func (p *plan) addLayer(parent *layer, dir string, k *kustomization, all []setti
 			p.report(warning)
 		}
 	}
+	p.refuseCharts(k)
 	for _, phase := range []func(*layer, settings){
 		p.addSchema, p.addResources, p.addConfigurations, p.addGenerators, p.addComponents, p.addPatches,
 		p.addNames, p.addLabels, p.addJSONPatches, p.addWorkloadSettings, p.addReplacements, p.addTransformers, p.addVars,

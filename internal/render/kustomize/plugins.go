@@ -127,6 +127,10 @@ func (p *plan) buildPlugins(l *layer, entry string, at spot) ([]spot, []finding.
 
 func (p *plan) addPlugin(c plugin, entry spot) {
 	apiVersion, kind := c.at.value.Get("apiVersion").Text(), c.at.value.Get("kind").Text()
+	if apiVersion != konfig.BuiltinPluginApiVersion && p.request.AsFlux {
+		p.drop(p.add(c.layer, pluginStep(c.field, entry)), refusedByFlux(entry, "plugins", "Commit what the plugin makes. For SOPS, use the Kustomization's decryption."))
+		return
+	}
 	if apiVersion != konfig.BuiltinPluginApiVersion {
 		p.drop(p.add(c.layer, pluginStep(c.field, entry)), skipped(entry,
 			fmt.Sprintf("the plugin %s (%s) was not run, so what it adds or changes is not checked", kind, apiVersion),
