@@ -17,7 +17,11 @@ var fluxSourceKinds = []string{"GitRepository", "OCIRepository", "Bucket", "Helm
 // from their users, so the near match is looked for in every bundle of the cluster.
 func missingForFlux(step *rehearsal.Step, gap rehearsal.Gap) (found finding.Finding, isWorthTelling bool) {
 	run := step.Run
-	hint := fluxNearMatch(run, gap.ID)
+	hint, isElsewhere := fluxNearMatch(run, gap.ID)
+	if isElsewhere && run.Bundle.NamespaceGuessed && step.Object.Namespace() == "" && !run.Target.Complete {
+		// The object is meant for the namespace that has what it names.
+		return found, false
+	}
 	if gap.Creator.Excuses(run) && (hint == "" || gap.Creator.Meant || gap.Effect == cluster.NeverReady) {
 		return found, false
 	}
@@ -28,15 +32,17 @@ func missingForFlux(step *rehearsal.Step, gap rehearsal.Gap) (found finding.Find
 		Remedy: hint + fmt.Sprintf("Add the %s, or correct the reference.", gap.Kind) + phrase.Declare(run, "objects"),
 	}
 	// Flux's keys and credentials cannot come from the repository that they unlock, so a bootstrap step makes them.
-	isCredential := gap.Kind == cluster.KindSecret && step.Item.Kind != "Receiver" && step.Item.Kind != "Provider"
-	if hint == "" && !run.Target.Complete && (isCredential || gap.Effect == cluster.NeverReady && gap.Creator != nil) {
+	mayBeMade := gap.Kind == cluster.KindSecret || gap.Effect == cluster.NeverReady && gap.Creator != nil
+	// Each namespace has a Provider of its own, and nothing that is deployed waits for one.
+	isNearMiss := hint != "" && (!isElsewhere || step.Item.Kind != "Provider")
+	if mayBeMade && !isNearMiss && !run.Target.Complete {
 		found.Effect, found.Cure = finding.Unchecked, ""
 	}
 	return phrase.At(step.Item, gap.Field, found), true
 }
 
 // fluxNearMatch returns a sentence on an object like the missing one, or nothing.
-func fluxNearMatch(run *rehearsal.Run, missing cluster.ID) string {
+func fluxNearMatch(run *rehearsal.Run, missing cluster.ID) (hint string, isElsewhere bool) {
 	kinds := []string{cluster.KindConfigMap, cluster.KindSecret}
 	if missing.Group == cluster.GroupFluxSource {
 		kinds = fluxSourceKinds
@@ -44,25 +50,25 @@ func fluxNearMatch(run *rehearsal.Run, missing cluster.ID) string {
 	for _, kind := range kinds {
 		other := missing
 		if other.Kind = kind; other != missing && slices.Contains(kinds, missing.Kind) && run.Nearest(other) != nil {
-			return fmt.Sprintf("There is a %s of that name. ", kind)
+			return fmt.Sprintf("There is a %s of that name. ", kind), false
 		}
 	}
 	if nearest := phrase.Nearest(run.Indexes(), missing); nearest != "" {
-		return nearest
+		return nearest, false
 	}
 	elsewhere := func(namespace string) string {
 		return fmt.Sprintf("There is one in namespace %q, but the reference looks in %q. ", namespace, missing.Namespace)
 	}
 	for _, index := range run.Indexes() {
 		if other := index.Namesake(missing); other != nil {
-			return elsewhere(other.Namespace)
+			return elsewhere(other.Namespace), true
 		}
 	}
 	switch {
 	case missing.Group != cluster.GroupFluxSource:
-		return ""
+		return "", false
 	case missing.Name == cluster.FluxSystem:
-		return elsewhere(cluster.FluxSystem)
+		return elsewhere(cluster.FluxSystem), true
 	}
-	return phrase.Sentence(suggest.DidYouMean(missing.Name, []string{cluster.FluxSystem}))
+	return phrase.Sentence(suggest.DidYouMean(missing.Name, []string{cluster.FluxSystem})), false
 }
