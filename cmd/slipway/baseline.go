@@ -44,7 +44,7 @@ func writeBaseline(command *cobra.Command, args []string, flags *inputFlags, fil
 	if err != nil {
 		return err
 	}
-	known.Record(linter.Paths, slices.DeleteFunc(result.Unmerged, finding.Finding.IsUnchecked))
+	known.Record(linter.Paths, slices.DeleteFunc(result.Unmerged, finding.Finding.IsUnchecked), result.Report.Secrets)
 	if err := saveWhole(command, known.Name, known.Encode); err != nil {
 		return err
 	}

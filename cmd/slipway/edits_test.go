@@ -123,7 +123,7 @@ func checkAsJSON(t *testing.T, linter *session.Session) string {
 	}
 	var text strings.Builder
 	must(t, report.Write(&text, "json", result.Report, report.Options{}))
-	must(t, plan.Write(&text, "json", result.Rehearsal))
+	must(t, plan.Write(&text, "json", result.Rehearsal, result.Report.Secrets))
 	return text.String()
 }
 

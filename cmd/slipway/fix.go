@@ -78,7 +78,7 @@ func preview(command *cobra.Command, outcome *fix.Outcome, files *source.Files) 
 		say(command, "%s: a change is not shown, as %s; --fix makes it", remark.At, remark.Text)
 	}
 	for _, remark := range outcome.Left {
-		say(command, "%s: %s would be left: %s", remark.At.File, remark.Rule, remark.Text)
+		say(command, "%s: %s would be left: %s", remark.At.File, remark.Rule, outcome.Result.Report.Secrets.Text(remark.Text))
 	}
 	tally(command, "would fix", outcome)
 	return err
@@ -86,7 +86,7 @@ func preview(command *cobra.Command, outcome *fix.Outcome, files *source.Files) 
 
 func tally(command *cobra.Command, verb string, outcome *fix.Outcome) {
 	for _, remark := range outcome.Caveats {
-		say(command, "%s: %s", remark.At.File, remark.Text)
+		say(command, "%s: %s", remark.At.File, outcome.Result.Report.Secrets.Text(remark.Text))
 	}
 	say(command, "%s %s in %s; declined %d", verb, count(outcome.Fixed, "finding"), count(len(outcome.Files), "file"), len(outcome.Left))
 }

@@ -69,6 +69,9 @@ func writeSettings(command *cobra.Command, flags *inputFlags, folder string) err
 	if err := uninterrupted(command.Context(), func() error { return atomicfile.Create(name, draft.Text) }); err != nil {
 		return writeError(name, err)
 	}
+	if draft.SetLeftOut > 0 {
+		say(command, "left out %s of --set with a secret in it; give such a value to each run", count(draft.SetLeftOut, "value"))
+	}
 	return printLine(command, "Wrote %s for %s, assuming %s that the manifests do not create.\n"+
 		"Check it, then run \"slipway lint\". To fail on new findings only, run \"slipway baseline\" first.",
 		escape.Terminal(filepath.ToSlash(name)), count(len(result.Tree.Bundles), "bundle"), count(draft.Assumed, "prerequisite"))

@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/plan"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
 type planOptions struct {
@@ -57,9 +58,9 @@ func (o *planOptions) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	if writes {
-		return o.writeStages(command, result.Rehearsal)
+		return o.writeStages(command, result.Rehearsal, result.Report.Secrets)
 	}
-	if err := printWhole(command, func(w io.Writer) error { return plan.Write(w, o.format, result.Rehearsal) }); err != nil {
+	if err := printWhole(command, func(w io.Writer) error { return plan.Write(w, o.format, result.Rehearsal, result.Report.Secrets) }); err != nil {
 		return err
 	}
 	// A plan can look whole where a part did not render, or where what it applies can never run.
@@ -70,23 +71,23 @@ func (o *planOptions) run(command *cobra.Command, args []string) error {
 	return nil
 }
 
-func (o *planOptions) writeStages(command *cobra.Command, rehearsed *rehearsal.Rehearsal) error {
+func (o *planOptions) writeStages(command *cobra.Command, rehearsed *rehearsal.Rehearsal, secrets *secret.Mask) error {
 	var summary string
 	err := uninterrupted(command.Context(), func() (err error) {
 		summary, err = plan.WriteStages(command.Context(), o.stagesDir, rehearsed)
 		return err
 	})
 	if refusal, ok := errors.AsType[*plan.Refusal](err); ok {
-		command.PrintErrln("slipway:", paragraph(refusal.Error()))
+		command.PrintErrln("slipway:", paragraph(secrets.Text(refusal.Error())))
 		return errFindings
 	}
 	if err != nil {
-		return err
+		return secrets.Error(err)
 	}
 	// Standard output holds the format that was asked for, and nothing else.
 	if o.format != plan.Formats()[0] {
 		command.PrintErrln(paragraph(summary))
-		return printWhole(command, func(w io.Writer) error { return plan.Write(w, o.format, rehearsed) })
+		return printWhole(command, func(w io.Writer) error { return plan.Write(w, o.format, rehearsed, secrets) })
 	}
 	return printLine(command, "%s", paragraph(summary))
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
@@ -41,6 +42,8 @@ type Baseline struct {
 	Name      string
 	here, dir workdir.Dir
 	entries   map[fingerprint]entry
+	// hasMasked is true if an entry had a secret value taken out.
+	hasMasked bool
 }
 
 // New returns an empty baseline, to be kept in the file called name.
@@ -79,29 +82,34 @@ func (b *Baseline) add(e entry) {
 		}
 	}
 	b.entries[key] = e
+	b.hasMasked = b.hasMasked || strings.Contains(e.Object+e.Field+e.Subject, secret.Hidden)
 }
 
 // Record replaces what is known of the files under the paths with the findings, each of one bundle.
-func (b *Baseline) Record(paths []string, findings []finding.Finding) {
+func (b *Baseline) Record(paths []string, findings []finding.Finding, secrets *secret.Mask) {
 	maps.DeleteFunc(b.entries, func(_ fingerprint, e entry) bool {
 		return b.here.AnyHolds(paths, b.dir.Abs(e.File)) || e.File == source.Stdin && slices.Contains(paths, e.File)
 	})
 	counts := tally{}
 	for _, f := range findings {
-		mark := b.fingerprintOf(f)
+		mark := b.fingerprintOf(f).masked(secrets)
 		b.add(entry{mark, f.Severity(), counts.add(mark, f)})
 	}
 }
 
 // Split parts findings, each of one bundle, into the new and the known. One that has become more
 // severe is new. A nil baseline knows none.
-func (b *Baseline) Split(findings []finding.Finding) (fresh, known []finding.Finding) {
+func (b *Baseline) Split(findings []finding.Finding, secrets *secret.Mask) (fresh, known []finding.Finding) {
 	if b == nil {
 		return findings, nil
 	}
 	counts := tally{}
 	isKnown := func(f finding.Finding) bool {
 		mark := b.fingerprintOf(f)
+		// An entry may have been recorded with a secret value in it, or without.
+		if _, isRecorded := b.entries[mark.key()]; !isRecorded && b.hasMasked {
+			mark = mark.masked(secrets)
+		}
 		e := b.entries[mark.key()]
 		return f.Severity().Rank() <= e.Severity.Rank() && counts.add(mark, f) <= e.Count
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/source"
 )
@@ -27,6 +28,11 @@ func (f fingerprint) key() fingerprint {
 	if f.Subject != "" {
 		f.File = ""
 	}
+	return f
+}
+
+func (f fingerprint) masked(secrets *secret.Mask) fingerprint {
+	f.Object, f.Field, f.Subject = secrets.Name(f.Object), secrets.Name(f.Field), secrets.Name(f.Subject)
 	return f
 }
 

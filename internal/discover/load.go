@@ -14,6 +14,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/render/renderer"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/source/walk"
 	"github.com/slipway-lint/slipway/internal/vendored"
@@ -135,7 +136,7 @@ func ReadObjects(ctx context.Context, files *source.Files, paths []string) ([]*m
 	for _, found := range tree.Bundles {
 		for _, fault := range found.Findings {
 			if fault.Severity() == finding.Error {
-				return nil, fmt.Errorf("%s: %s", fault.At, fault.Message)
+				return nil, fmt.Errorf("%s: %s", fault.At, secret.NewMask(tree.SecretInput).Text(fault.Message))
 			}
 		}
 		objects = append(objects, found.Objects...)

@@ -19,7 +19,7 @@ const (
 	CureEdit Cure = "edit"
 )
 
-// Finding is one fault. Its texts are plain, hold no Secret's values, and are escaped by each format.
+// Finding is one fault. Its texts are plain. They are masked as they are printed, and escaped by each format.
 type Finding struct {
 	Rule   ruleid.ID
 	Effect Effect

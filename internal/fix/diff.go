@@ -2,12 +2,14 @@ package fix
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/slipway-lint/slipway/internal/fix/edit"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/workdir"
 )
@@ -26,6 +28,7 @@ func Diff(files []File, root, here workdir.Dir) (patch string, withheld []Remark
 			continue
 		}
 		d := &differ{lines: slices.Collect(strings.Lines(string(f.Before))), secret: edit.NewFile(text).SecretLines()}
+		maps.Copy(d.secret, secret.Lines(text))
 		shown, hidden := d.sift(d.changes(f, len(f.Before)-len(text)))
 		for _, c := range hidden {
 			at.Line = c.from + 1

@@ -141,7 +141,7 @@ func (o *Outcome) add(kept settled) {
 
 // repairable returns the findings to fix: neither excepted nor in the baseline.
 func (m *mender) repairable(t *tree) []finding.Finding {
-	fresh, _ := m.linter.Baseline.Split(t.Unmerged)
+	fresh, _ := m.linter.Baseline.Split(t.Unmerged, t.Report.Secrets)
 	return slices.DeleteFunc(slices.Clone(fresh), func(f finding.Finding) bool { return !hasRepair(f) || !m.selected[f.Bundles[0]] })
 }
 

@@ -101,7 +101,7 @@ func (m *mender) try(ctx context.Context, s stage, from *tree, fixes []*fix) (se
 	}
 	complaints = append(r.harms(passed.tree), complaints...)
 	if s.migrates {
-		fresh, _ := m.linter.Baseline.Split(passed.tree.Unmerged)
+		fresh, _ := m.linter.Baseline.Split(passed.tree.Unmerged, passed.tree.Report.Secrets)
 		complaints = append(complaints, r.refusals(passed.tree, fresh)...)
 	}
 	if len(complaints) == 0 {

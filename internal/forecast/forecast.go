@@ -13,6 +13,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/report"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/session"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/schemas"
@@ -51,6 +52,7 @@ func (f Failure) Recovers() bool { return f.To < schemas.Newest() }
 // Make runs a linter on each release. It renders again only for a chart, which can ask for the release.
 func Make(ctx context.Context, linter *session.Session) (*Forecast, error) {
 	forecast, history := &Forecast{}, &history{latest: map[subject]int{}}
+	var secrets *secret.Mask
 	for version := schemas.Oldest(); version <= schemas.Newest(); version++ {
 		at := linter.At(version)
 		if linter.Progress != nil {
@@ -68,8 +70,12 @@ func Make(ctx context.Context, linter *session.Session) (*Forecast, error) {
 		}
 		forecast.Releases, forecast.Summary = append(forecast.Releases, releaseOf(version, result.Report)), result.Report.Summary
 		history.add(version, result.Unmerged)
+		secrets = result.Report.Secrets
 	}
 	forecast.Failures = history.merged()
+	for i, failure := range forecast.Failures {
+		forecast.Failures[i].Findings = secrets.Findings(failure.Findings)
+	}
 	return forecast, nil
 }
 

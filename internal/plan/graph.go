@@ -7,6 +7,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
 // mark says how a node or an edge is drawn. A higher one wins.
@@ -64,12 +65,12 @@ func (g *graph) loop(from, relation, to string) {
 	g.node(from, looping)
 }
 
-func graphsOf(rehearsed *rehearsal.Rehearsal) []*graph {
+func graphsOf(rehearsed *rehearsal.Rehearsal, secrets *secret.Mask) []*graph {
 	var graphs []*graph
 	order := newGraph("dependsOn")
 	for _, run := range rehearsed.Runs {
 		if len(run.Steps) > 0 {
-			graphs = append(graphs, graphOf(run))
+			graphs = append(graphs, graphOf(run).masked(secrets))
 		}
 		for _, dependency := range run.DependsOn {
 			if dependency != nil {
@@ -84,6 +85,17 @@ func graphsOf(rehearsed *rehearsal.Rehearsal) []*graph {
 		graphs = append(graphs, order)
 	}
 	return graphs
+}
+
+// masked takes the secret values out of the labels, once these no longer tell the nodes apart.
+func (g *graph) masked(secrets *secret.Mask) *graph {
+	for i := range g.nodes {
+		g.nodes[i].label = secrets.Name(g.nodes[i].label)
+	}
+	for i := range g.edges {
+		g.edges[i].label = secrets.Text(g.edges[i].label)
+	}
+	return g
 }
 
 func newGraph(name string) *graph {

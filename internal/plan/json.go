@@ -7,6 +7,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
 const jsonVersion = 1
@@ -40,14 +41,14 @@ type jsonObject struct {
 	Name       string `json:"name"`
 }
 
-func writeJSON(w io.Writer, rehearsed *rehearsal.Rehearsal) error {
+func writeJSON(w io.Writer, rehearsed *rehearsal.Rehearsal, secrets *secret.Mask) error {
 	plan := jsonPlan{Version: jsonVersion, Bundles: []jsonBundle{}}
 	for _, run := range rehearsed.Runs {
 		steps := make([]jsonStep, len(run.Steps))
 		for i, step := range run.Steps {
 			at := step.Object.Locate(nil).Key
 			steps[i] = jsonStep{
-				Object: jsonObject{step.Object.APIVersion(), step.Item.Kind, step.Namespace, step.Item.Name},
+				Object: jsonObject{secrets.Name(step.Object.APIVersion()), secrets.Name(step.Item.Kind), secrets.Name(step.Namespace), secrets.Name(step.Item.Name)},
 				File:   at.File, Line: at.Line, Phase: step.Phase.Name, Outcome: step.Outcome, Rule: step.Rule.Name,
 			}
 		}

@@ -7,26 +7,27 @@ import (
 	"io"
 
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
 // Formats returns the name of each format.
 func Formats() []string { return []string{"text", "json", "mermaid", "dot"} }
 
 // Write prints a rehearsal in one format.
-func Write(w io.Writer, format string, rehearsed *rehearsal.Rehearsal) error {
+func Write(w io.Writer, format string, rehearsed *rehearsal.Rehearsal, secrets *secret.Mask) error {
 	// The buffer keeps the first error of a write, and Flush returns it.
 	out := bufio.NewWriter(w)
 	switch format {
 	case "text":
-		writeTable(out, rehearsed)
+		writeTable(out, rehearsed, secrets)
 	case "json":
-		if err := writeJSON(out, rehearsed); err != nil {
+		if err := writeJSON(out, rehearsed, secrets); err != nil {
 			return err
 		}
 	case "mermaid":
-		writeMermaid(out, graphsOf(rehearsed))
+		writeMermaid(out, graphsOf(rehearsed, secrets))
 	case "dot":
-		writeDOT(out, graphsOf(rehearsed))
+		writeDOT(out, graphsOf(rehearsed, secrets))
 	default:
 		return fmt.Errorf("unknown format %q", format)
 	}

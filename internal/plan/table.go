@@ -9,9 +9,10 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
-func writeTable(out *bufio.Writer, rehearsed *rehearsal.Rehearsal) {
+func writeTable(out *bufio.Writer, rehearsed *rehearsal.Rehearsal, secrets *secret.Mask) {
 	for i, run := range rehearsed.Runs {
 		if i > 0 {
 			_, _ = out.WriteString("\n")
@@ -23,15 +24,15 @@ func writeTable(out *bufio.Writer, rehearsed *rehearsal.Rehearsal) {
 		_, _ = fmt.Fprintf(out, "Bundle %s: %s on Kubernetes %s, cluster %s\n", escape.Terminal(run.Bundle.Name), run.Bundle.Applier, run.Target.Version, cluster)
 		for _, found := range run.Bundle.Findings {
 			if found.Severity() == finding.Error {
-				_, _ = fmt.Fprintf(out, "  input: %s\n", escape.Terminal(fmt.Sprintf("%s: %s [%s]", found.At, found.Message, found.Rule)))
+				_, _ = fmt.Fprintf(out, "  input: %s\n", escape.Terminal(fmt.Sprintf("%s: %s [%s]", found.At, secrets.Text(found.Message), found.Rule)))
 			}
 		}
-		writeSteps(out, run)
+		writeSteps(out, run, secrets)
 		_, _ = fmt.Fprintf(out, "  %s\n", tally(run))
 	}
 }
 
-func writeSteps(out *bufio.Writer, run *rehearsal.Run) {
+func writeSteps(out *bufio.Writer, run *rehearsal.Run, secrets *secret.Mask) {
 	if len(run.Steps) == 0 {
 		return
 	}
@@ -48,7 +49,7 @@ func writeSteps(out *bufio.Writer, run *rehearsal.Run) {
 	}
 	row("#", "PHASE", "OUTCOME", "OBJECT", "RULE", "SOURCE")
 	for i, step := range run.Steps {
-		row(fmt.Sprint(i+1), step.Phase.Name, string(step.Outcome), step.Item.String(), step.Rule.Name, step.Object.Locate(nil).Key.String())
+		row(fmt.Sprint(i+1), step.Phase.Name, string(step.Outcome), secrets.Name(step.Item.String()), step.Rule.Name, step.Object.Locate(nil).Key.String())
 	}
 	_ = table.Flush()
 }

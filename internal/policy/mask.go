@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,10 +10,11 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
 const (
-	hidden = "[hidden]"
+	hidden = secret.Hidden
 	// shortestValue is the length from which a value is looked for inside words, and below which a
 	// number is taken for a count.
 	shortestValue = 4
@@ -87,33 +87,16 @@ func newMask(in *input, ofPolicy func() vocabulary) func(string) string {
 	}
 }
 
-func isSecret(object *manifest.Object) bool { return object.Kind() == "Secret" }
-
 // secretValues returns each value of a Secret, plain and in base64.
 func secretValues(object *manifest.Object) []string {
-	if !isSecret(object) {
+	if !secret.Is(object) {
 		return nil
 	}
-	values := []string{object.Annotation(lastApplied)}
-	for _, name := range []string{"data", "stringData"} {
-		holder := object.Get(name)
-		values = append(values, holder.Text())
-		for _, key := range holder.Keys() {
-			value := scalarText(holder.Key(key))
-			decoded, _ := base64.StdEncoding.DecodeString(value)
-			values = append(values, value, strings.TrimSpace(string(decoded)), base64.StdEncoding.EncodeToString([]byte(value)))
-		}
+	var values []string
+	for _, value := range secret.Values(object) {
+		values = append(values, secret.Forms(value)...)
 	}
-	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
-}
-
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
-func scalarText(value manifest.Value) string {
-	if _, isText := value.Data().(string); isText || !value.Exists() {
-		return value.Text()
-	}
-	return termOf(value.Data()).String()
+	return values
 }
 
 // publicWords returns those of an input, but for what its Secrets hold.
@@ -123,7 +106,7 @@ func publicWords(in *input) vocabulary {
 		step := p[0].step
 		object := step.Object
 		words.add(step.Namespace + " " + step.Run.Bundle.Name + " " + string(step.Run.Bundle.Applier) + " " + step.Run.Target.Version.String())
-		if !isSecret(object) {
+		if !secret.Is(object) {
 			words.addAll(object.Content)
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/slipway-lint/slipway/analyzers"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -22,6 +23,8 @@ type Report struct {
 	Rules    []*analyzers.Rule
 	// Sources reads the files again, to quote them.
 	Sources *source.Files
+	// Secrets takes the input's secret values out of a text. Write does so for the findings.
+	Secrets *secret.Mask
 	// RepositoryRoot is the absolute folder that code hosts take paths to be relative to.
 	RepositoryRoot string
 	ToolVersion    string
@@ -83,8 +86,10 @@ func Write(w io.Writer, name string, report *Report, options Options) error {
 	if i < 0 {
 		return fmt.Errorf("unknown format %q", name)
 	}
+	masked := *report
+	masked.Findings = report.Secrets.Findings(report.Findings)
 	buffer := bufio.NewWriterSize(w, 64<<10)
-	if err := formats[i].write(buffer, report, options); err != nil {
+	if err := formats[i].write(buffer, &masked, options); err != nil {
 		return err
 	}
 	return buffer.Flush()

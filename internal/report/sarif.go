@@ -39,7 +39,7 @@ type sarifBuilder struct {
 
 func writeSARIF(w *bufio.Writer, report *Report, _ Options) error {
 	b := sarifBuilder{
-		report: report, paths: newRepositoryPaths(report), quoter: quote.New(report.Sources),
+		report: report, paths: newRepositoryPaths(report), quoter: quote.New(report.Sources, report.Secrets),
 		rules: []sarifRule{}, ruleIndex: map[string]int{},
 	}
 	for _, rule := range report.Rules {

@@ -34,7 +34,7 @@ type textWriter struct {
 }
 
 func writeText(out *bufio.Writer, report *Report, options Options) error {
-	w, quoter := textWriter{out, options.Color}, quote.New(report.Sources)
+	w, quoter := textWriter{out, options.Color}, quote.New(report.Sources, report.Secrets)
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		w.writeHeadline(f)

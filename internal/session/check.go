@@ -100,20 +100,21 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 		return nil, err
 	}
 	rehearsed := s.rehearse(ctx, tree, targets)
+	secrets := s.maskOf(tree)
 	found, err := s.analyze(ctx, rehearsed)
 	if err != nil {
-		return nil, err
+		return nil, secrets.Error(err)
 	}
 	change := s.changeTo(ctx, tree, targets)
 	kept, excepted := s.filter(ctx, tree, change.touches, found)
 	kept = change.withoutOld(ctx, kept)
-	fresh, known := s.Baseline.Split(kept)
+	fresh, known := s.Baseline.Split(kept, secrets)
 	rehearsed = rehearsed.Only(change.concerns)
 	summary := s.summarize(tree, change.concerns, rehearsed)
 	summary.Stopped = stopsAmong(found, change.concerns)
 	summary.Excepted, summary.Baselined = len(merge(change.amongTouched(excepted))), len(merge(known))
 	return &Result{Tree: tree, Rehearsal: rehearsed, Unmerged: kept, Report: &report.Report{
-		Findings: merge(fresh), Summary: summary, Rules: s.rules.all, Sources: tree.Sources,
+		Findings: merge(fresh), Summary: summary, Rules: s.rules.all, Sources: tree.Sources, Secrets: secrets,
 		RepositoryRoot: s.repositoryRoot(), WarningsFail: finding.Severity(s.Settings.FailOn) == finding.Warning,
 	}}, ctx.Err()
 }

@@ -26,6 +26,8 @@ var layout string
 type Draft struct {
 	Text    []byte
 	Assumed int
+	// SetLeftOut counts the values of --set that were not written, since they hold a secret.
+	SetLeftOut int
 }
 
 type page struct {
@@ -54,7 +56,7 @@ func New(linter *session.Session, result *session.Result) (*Draft, error) {
 	dir := workdir.Dir(here.Abs(linter.Paths[0]))
 	inDir := func(name string) string { return dir.Rel(here.Abs(name)) }
 	p := &page{
-		Profile: linter.Settings.For(linter.Paths[0]), Policy: linter.Settings.Policy, Newest: schemas.Newest(),
+		Profile: new(*linter.Settings.For(linter.Paths[0])), Policy: linter.Settings.Policy, Newest: schemas.Newest(),
 		Appliers: settings.Applier("").Choices(), Objects: map[string][]prerequisite{},
 	}
 	for _, b := range result.Tree.Bundles[:min(bundlesShown, len(result.Tree.Bundles))] {
@@ -66,7 +68,9 @@ func New(linter *session.Session, result *session.Result) (*Draft, error) {
 			p.Packs = append(p.Packs, rule.Pack)
 		}
 	}
-	draft := &Draft{Assumed: p.addPrerequisites(result.Report.Findings, inDir)}
+	secrets, given := result.Report.Secrets, len(p.Set)
+	p.Set = slices.DeleteFunc(slices.Clone(p.Set), func(assignment string) bool { return secrets.Name(assignment) != assignment })
+	draft := &Draft{Assumed: p.addPrerequisites(secrets.Findings(result.Report.Findings), inDir), SetLeftOut: given - len(p.Set)}
 	parsed, err := template.New("").Funcs(template.FuncMap{
 		"join": strings.Join, "plain": escape.Terminal, "quote": strconv.QuoteToASCII,
 		"list": func(texts settings.List[string]) string {

@@ -5,6 +5,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render/helm/expand"
 	"github.com/slipway-lint/slipway/internal/ruleid"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -17,10 +18,13 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 	}
 	isWritten := rendered.IsCRD && !rendered.Packed
 	file := manifest.Read(rendered.Home.File, rendered.Text, dialect)
+	secrets := secret.OfText(rendered.Text)
 	for _, problem := range file.Problems {
 		if !isWritten {
 			problem = lines.placeProblem(problem)
 		}
+		// What does not parse gives no Secret in which its values could be found later.
+		problem.Message, problem.Remedy = secrets.Text(problem.Message), secrets.Text(problem.Remedy)
 		r.addProblem(problem, rendered.Doubtful)
 	}
 	for _, object := range file.Objects {

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
 func (p *plan) addInstruction(l *layer, at spot, claim claim, write func(*types.Kustomization)) {
@@ -88,11 +89,8 @@ func (p *plan) addVars(l *layer, own settings) {
 
 // noteCopy notes that a field of some object of a kind is copied into others.
 func (p *plan) noteCopy(kind, field string) {
-	isName := field == "" || field == "metadata.name" || field == "metadata.namespace"
-	p.copiesSecret = p.copiesSecret || !isName && (kind == "" || isSecret(kind))
+	p.copiesSecret = p.copiesSecret || secret.MayBeAt(kind, field)
 }
-
-func isSecret(kind string) bool { return strings.EqualFold(kind, "Secret") }
 
 // findTexts returns the paths of the strings that match, in order.
 func findTexts(value manifest.Value, matches func(string) bool) []manifest.Path {

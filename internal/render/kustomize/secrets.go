@@ -2,16 +2,18 @@ package kustomize
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
-	"maps"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/secret"
 )
 
-// pointer stands in the cache for a Secret's value. It says where in the inputs to find it again.
+// pointer stands in the cache for a secret value. It says where in the inputs to find it again.
 type pointer struct {
 	// Lines are each an input, an offset and a length.
 	Lines [][3]int
@@ -19,46 +21,88 @@ type pointer struct {
 	Encoded bool
 }
 
-// convertSecret returns an object with each string of a Secret's payload converted. It fails if
-// one cannot be, or if the payload holds what no pointer can stand for.
-func convertSecret(content map[string]any, convert func(string) (string, bool)) (map[string]any, bool) {
-	object := manifest.Object{Content: content}
-	if !isSecret(object.Kind()) {
-		return content, true
+const (
+	// fence stands on both sides of a pointer in a string.
+	fence = "\x00"
+	// shortestInside is the length from which a value is also looked for inside other strings.
+	shortestInside = 4
+)
+
+// withPointers returns an object with a pointer in the place of each secret value, and whether it
+// had any. It fails if there is a value that no pointer can stand for.
+func (p *plan) withPointers(content map[string]any) (converted map[string]any, hasPointers, ok bool) {
+	values := secret.Values(&manifest.Object{Content: content})
+	if len(values) == 0 {
+		return content, false, true
 	}
-	converted := maps.Clone(content)
-	ok := object.Annotation("kubectl.kubernetes.io/last-applied-configuration") == ""
-	for key, value := range content {
-		// Every other field counts, since a misspelt one holds secrets too.
-		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "type"}, key) {
-			converted[key] = convertTexts(value, convert, &ok)
+	// The longest first, since one value may hold another.
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	values = slices.Compact(values)
+	var pairs []string
+	pointers := map[string]string{}
+	for _, value := range values {
+		written, found := p.pointTo(value)
+		if !found {
+			return nil, true, false
+		}
+		pointers[value] = fence + written + fence
+		if len(value) >= shortestInside {
+			pairs = append(pairs, value, pointers[value])
 		}
 	}
-	return converted, ok
+	inside := strings.NewReplacer(pairs...)
+	ok = true
+	converted = convertMapping(content, func(data any) any {
+		text, isText := data.(string)
+		if !isText {
+			_, isBool := data.(bool)
+			ok = ok && (isBool || pointers[fmt.Sprint(data)] == "")
+			return data
+		}
+		ok = ok && !strings.Contains(text, fence)
+		return cmp.Or(pointers[text], inside.Replace(text))
+	})
+	return converted, true, ok
 }
 
-func convertTexts(value any, convert func(string) (string, bool), ok *bool) any {
-	switch value := value.(type) {
-	case string:
-		text, converted := convert(value)
-		*ok = *ok && converted
-		return text
+// withoutPointers undoes withPointers.
+func (p *plan) withoutPointers(content map[string]any) (restored map[string]any, ok bool) {
+	ok = true
+	restored = convertMapping(content, func(data any) any {
+		text, _ := data.(string)
+		if !strings.Contains(text, fence) {
+			return data
+		}
+		pieces := strings.Split(text, fence)
+		for i := 1; i < len(pieces) && ok; i += 2 {
+			pieces[i], ok = p.pointedAt(pieces[i])
+		}
+		return strings.Join(pieces, "")
+	})
+	return restored, ok
+}
+
+// convertMapping returns a copy with each key and scalar converted. A string must stay one.
+func convertMapping(mapping map[string]any, convert func(scalar any) any) map[string]any {
+	converted := make(map[string]any, len(mapping))
+	for key, item := range mapping {
+		converted[convert(key).(string)] = convertData(item, convert)
+	}
+	return converted
+}
+
+func convertData(data any, convert func(scalar any) any) any {
+	switch data := data.(type) {
+	case map[string]any:
+		return convertMapping(data, convert)
 	case []any:
-		list := make([]any, len(value))
-		for i, item := range value {
-			list[i] = convertTexts(item, convert, ok)
+		list := make([]any, len(data))
+		for i, item := range data {
+			list[i] = convertData(item, convert)
 		}
 		return list
-	case map[string]any:
-		mapping := make(map[string]any, len(value))
-		for key, item := range value {
-			mapping[key] = convertTexts(item, convert, ok)
-		}
-		return mapping
-	case int64, float64:
-		*ok = false
 	}
-	return value
+	return convert(data)
 }
 
 func (p *plan) pointTo(value string) (string, bool) {

@@ -11,6 +11,7 @@ import (
 type record struct {
 	Marks       [][]mark
 	MergesLists []bool
+	HasPointers []bool
 	Warnings    []manifest.Problem
 	// Dropped are the steps that were left out of the build.
 	Dropped []int
@@ -60,11 +61,12 @@ func (p *plan) encodeOutcome(o *outcome) ([]byte, bool) {
 	r := record{Warnings: o.warnings}
 	contents := []any{}
 	for _, object := range o.objects {
-		content, ok := convertSecret(object.content, p.pointTo)
-		if !ok {
+		content, hasPointers, ok := p.withPointers(object.content)
+		// A warning may quote a value.
+		if !ok || hasPointers && len(o.warnings) > 0 {
 			return nil, false
 		}
-		contents = append(contents, content)
+		contents, r.HasPointers = append(contents, content), append(r.HasPointers, hasPointers)
 		r.Marks, r.MergesLists = append(r.Marks, object.marks), append(r.MergesLists, object.mergesLists)
 	}
 	for _, s := range p.steps {
@@ -80,14 +82,16 @@ func (p *plan) decodeOutcome(data []byte) *outcome {
 	entry := manifest.NewValue(decoded)
 	contents := entry.Get("contents").Items()
 	var r record
-	if !ok || json.Unmarshal([]byte(entry.Get("record").Text()), &r) != nil || len(r.Marks) != len(contents) {
+	if !ok || json.Unmarshal([]byte(entry.Get("record").Text()), &r) != nil || len(r.Marks) != len(contents) || len(r.HasPointers) != len(contents) {
 		return nil
 	}
 	o := &outcome{warnings: r.Warnings}
 	for i, stored := range contents {
-		content, ok := convertSecret(stored.Map(), p.pointedAt)
-		if !ok {
-			return nil
+		content := stored.Map()
+		if r.HasPointers[i] {
+			if content, ok = p.withoutPointers(content); !ok {
+				return nil
+			}
 		}
 		o.objects = append(o.objects, rendered{content, r.Marks[i], r.MergesLists[i]})
 	}

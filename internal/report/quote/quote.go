@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -27,7 +28,8 @@ type Excerpt struct{ Before, Marked, After string }
 // Quoter quotes from the files of one run. It is quickest when asked in the order of the files,
 // and is not safe for concurrent use.
 type Quoter struct {
-	files *source.Files
+	files   *source.Files
+	secrets *secret.Mask
 	// One line of JSON can be megabytes long and have thousands of findings, so what is known of
 	// the last line and the last document is kept.
 	line     line
@@ -44,7 +46,9 @@ type line struct {
 }
 
 // New returns a Quoter. With no files, it quotes nothing.
-func New(files *source.Files) *Quoter { return &Quoter{files: files} }
+func New(files *source.Files, secrets *secret.Mask) *Quoter {
+	return &Quoter{files: files, secrets: secrets}
+}
 
 // Excerpt returns the text at a finding's place, and false if there is none.
 func (q *Quoter) Excerpt(f *finding.Finding) (Excerpt, bool) {
@@ -107,7 +111,7 @@ func (q *Quoter) load(at source.Position) bool {
 	if q.files != nil && (q.line.file != at.File || q.line.number != at.Line) {
 		text, exists := q.files.Line(at.File, at.Line)
 		q.line = line{file: at.File, number: at.Line, exists: exists, text: text, runes: []rune(text)}
-		q.line.hasCredential = hasCredential(text) || isCredentialVariable(q.files, at, text)
+		q.line.hasCredential = hasCredential(text) || isCredentialVariable(q.files, at, text) || q.secrets.Name(text) != text
 	}
 	return q.line.exists
 }

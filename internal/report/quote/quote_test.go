@@ -24,7 +24,7 @@ func newObject(kind, name string) *manifest.Object {
 }
 
 func quoterOf(name, text string) *Quoter {
-	return New(source.Disk().WithUnsaved(map[string][]byte{name: []byte(text)}).Files())
+	return New(source.Disk().WithUnsaved(map[string][]byte{name: []byte(text)}).Files(), nil)
 }
 
 func render(e Excerpt) string { return e.Before + "«" + e.Marked + "»" + e.After }

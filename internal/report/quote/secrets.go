@@ -7,6 +7,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -20,11 +21,10 @@ var (
 	privateFields = append([]string{"data", "annotations", "values", "valuescontent", "set", "parameters", "patch", "patches", "users"}, secretKeys...)
 	// publicSecretFields are all that may be repeated of a Secret itself.
 	publicSecretFields = []string{"apiVersion", "kind", "type", "immutable", "metadata"}
-	credentialEndings  = []string{"password", "passwd", "passphrase", "token", "secret", "apikey", "privatekey", "secretkey", "accesskey"}
 )
 
 func isSecret(o *manifest.Object) bool {
-	return o != nil && strings.HasSuffix(strings.ToLower(o.Kind()), "secret")
+	return o != nil && (secret.Is(o) || strings.HasSuffix(strings.ToLower(o.Kind()), "secret"))
 }
 
 func mayHoldSecret(text string) bool {
@@ -57,10 +57,10 @@ func mayHoldSecret(text string) bool {
 func hasCredential(text string) bool {
 	text = strings.ToLower(text)
 	for key, value := range pairs(text) {
-		if value != "" && value != "true" && value != "false" && namesCredential(key) {
+		if value != "" && value != "true" && value != "false" && secret.NamesCredential(key) {
 			return true
 		}
-		if key == "name" && namesCredential(value) && hasKey(text, "value") {
+		if key == "name" && secret.NamesCredential(value) && hasKey(text, "value") {
 			return true
 		}
 	}
@@ -85,11 +85,6 @@ func isCredentialVariable(files *source.Files, at source.Position, text string) 
 	}
 	other, _ := files.Line(at.File, neighbour)
 	return hasCredential(other + "\nvalue:")
-}
-
-func namesCredential(name string) bool {
-	name = strings.ReplaceAll(strings.ReplaceAll(name, "_", ""), "-", "")
-	return slices.ContainsFunc(credentialEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
 // repeatsPublicField reports whether a line says no more than a field of the finding's object that

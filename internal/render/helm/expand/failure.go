@@ -1,8 +1,6 @@
 package expand
 
 import (
-	"cmp"
-	"encoding/base64"
 	"fmt"
 	"regexp"
 	"slices"
@@ -12,6 +10,7 @@ import (
 	"text/template/parse"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -129,26 +128,11 @@ func chainsIn(node parse.Node) [][]string {
 // redact takes out of a message every value that the template did not spell itself. Any of them
 // may be bound for a Secret.
 func redact(message, template string, values map[string]any) string {
-	const shortest = 4
-	var hidden []string
+	var texts []string
 	eachValue(manifest.NewValue(values), func(value manifest.Value) {
-		if _, isBool := value.Data().(bool); isBool || !value.Exists() || !isScalar(value.Data()) {
-			return
-		}
-		text := fmt.Sprint(value.Data())
-		if len(text) < shortest {
-			return
-		}
-		quoted := strconv.Quote(text)
-		for _, form := range []string{text, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(text))} {
-			if strings.Contains(message, form) && !strings.Contains(template, form) {
-				hidden = append(hidden, form)
-			}
+		if value.Exists() && isScalar(value.Data()) {
+			texts = append(texts, fmt.Sprint(value.Data()))
 		}
 	})
-	slices.SortStableFunc(hidden, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-	for _, text := range hidden {
-		message = strings.ReplaceAll(message, text, "***")
-	}
-	return oneLine(message)
+	return oneLine(secret.OfValues(texts, template).Text(message))
 }
