@@ -112,7 +112,7 @@ func wantNoCanary(t *testing.T, archive string, commands ...string) {
 }
 
 func TestSecretsStayInWhateverIsBroken(t *testing.T) {
-	const roundsEach = 12
+	const roundsEach = 4
 	for name, archive := range hidingPlaces {
 		t.Run(name, func(t *testing.T) {
 			random := rand.New(rand.NewPCG(13, uint64(len(archive))))

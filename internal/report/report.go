@@ -87,7 +87,7 @@ func Write(w io.Writer, name string, report *Report, options Options) error {
 		return fmt.Errorf("unknown format %q", name)
 	}
 	masked := *report
-	masked.Findings = report.Secrets.Findings(report.Findings)
+	masked.Findings, masked.Summary.Stopped = report.Secrets.Findings(report.Findings), report.Secrets.Related(report.Summary.Stopped)
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	if err := formats[i].write(buffer, &masked, options); err != nil {
 		return err

@@ -14,7 +14,7 @@ func (m *Mask) Findings(findings []finding.Finding) []finding.Finding {
 	return each(findings, func(f *finding.Finding) {
 		f.Message, f.Remedy, f.Subject, f.Namespace = m.Text(f.Message), m.Text(f.Remedy), m.Name(f.Subject), m.Name(f.Namespace)
 		f.Object, f.Field = m.identity(f.Object), each(f.Field, func(step *manifest.Segment) { step.Key = m.Name(step.Key) })
-		f.Related = each(f.Related, func(related *finding.Related) { related.Message = m.Text(related.Message) })
+		f.Related = m.Related(f.Related)
 		f.Doubts = each(f.Doubts, func(doubt *finding.Doubt) { doubt.Reason = m.Text(doubt.Reason) })
 		f.Cycle = each(f.Cycle, func(link *finding.Link) {
 			link.From, link.Relation, link.To = m.Name(link.From), m.Text(link.Relation), m.Name(link.To)
@@ -23,6 +23,11 @@ func (m *Mask) Findings(findings []finding.Finding) []finding.Finding {
 			f.Repair = nil
 		}
 	})
+}
+
+// Related returns places with their messages masked.
+func (m *Mask) Related(places []finding.Related) []finding.Related {
+	return each(places, func(related *finding.Related) { related.Message = m.Text(related.Message) })
 }
 
 // each returns a copy of a list with every item edited.
