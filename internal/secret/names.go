@@ -149,13 +149,13 @@ func assignedPassword(text string, at int) (start, end int) {
 	return len(text) - len(rest), len(text) - len(rest) + length
 }
 
-var variableBrackets = [][2]string{{"{{", "}}"}, {"${", "}"}, {"$(", ")"}, {"ENC[", "]"}}
+var variableBrackets = [][2]string{{"{{", "}}"}, {"${", "}"}, {"$(", ")"}}
 
 func isVariable(text string) bool {
 	return slices.ContainsFunc(variableBrackets, func(pair [2]string) bool { return strings.HasPrefix(text, pair[0]) })
 }
 
-// cutVariable cuts a text around its first template action, variable or ciphertext, none of which is a secret.
+// cutVariable cuts a text around its first template action or variable, neither of which is a secret.
 func cutVariable(text string) (before, variable, after string) {
 	for i := range len(text) {
 		for _, pair := range variableBrackets {

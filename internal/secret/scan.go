@@ -186,7 +186,7 @@ func (s *scan) readKey(entry *node, in zone) {
 		s.show(key, public)
 	// A value of several lines that a template did not indent ends up as keys.
 	case in != entries || entry.value == "" || isDigit(entry.value[0]):
-		known := slices.Concat(secretFields, metadataFields, metadataSections, []string{"metadata", "data", "stringdata"})
+		known := slices.Concat(secretFields, metadataFields, metadataSections, []string{"metadata", "data", "stringdata", "sops"})
 		if !slices.Contains(known, strings.ToLower(key)) {
 			s.hide(value{key, entry.line, true})
 		}

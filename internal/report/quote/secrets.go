@@ -24,7 +24,7 @@ var (
 )
 
 func isSecret(o *manifest.Object) bool {
-	return o != nil && (secret.Is(o) || strings.HasSuffix(strings.ToLower(o.Kind()), "secret"))
+	return o != nil && strings.HasSuffix(strings.ToLower(o.Kind()), "secret")
 }
 
 func mayHoldSecret(text string) bool {
