@@ -16,8 +16,8 @@ import (
 var Analyzer = &analyzers.Analyzer{Name: "lifecycle", Rules: []*analyzers.Rule{immutableRule, existsRule, tooLargeRule}, Run: run}
 
 func run(pass *analyzers.Pass) error {
-	for run, rival := range pass.Rehearsal.ReleaseRivals() {
-		pass.Report(run, sharedRecordFinding(run, rival))
+	for run, earlier := range pass.Rehearsal.SharedRecords() {
+		pass.Report(run, sharedRecordFinding(run, earlier))
 	}
 	for _, run := range pass.Rehearsal.Runs {
 		if run.IsHelmRelease() && run.Bundle.Release.Oversize != nil {
@@ -26,8 +26,8 @@ func run(pass *analyzers.Pass) error {
 		for _, step := range run.Steps {
 			if step.Conflict != nil {
 				pass.Report(run, conflictFinding(step))
-			} else if step.Rival != nil {
-				pass.Report(run, rivalFinding(step))
+			} else if step.OtherOwner != nil {
+				pass.Report(run, twoOwnersFinding(step))
 			}
 		}
 	}

@@ -21,25 +21,25 @@ func ownerName(run *rehearsal.Run) string {
 	return "release " + run.Bundle.Release.Name
 }
 
-func rivalFinding(step *rehearsal.Step) finding.Finding {
-	rival := step.Rival
-	first, second := ownerName(rival.Run), ownerName(step.Run)
+func twoOwnersFinding(step *rehearsal.Step) finding.Finding {
+	earlier := step.OtherOwner
+	first, second := ownerName(earlier.Run), ownerName(step.Run)
 	found := finding.Finding{
-		Rule: ruleid.DuplicateObject, Effect: finding.FailsLater, Doubts: rival.Doubts,
+		Rule: ruleid.DuplicateObject, Effect: finding.FailsLater, Doubts: earlier.Doubts,
 		Message: fmt.Sprintf("%s is made by both %s and %s", step.Item.ID, first, second),
 		Remedy:  "Leave it to one of the two, or give each copy a name of its own.",
-		Related: []finding.Related{phrase.Related(rival.Item, phrase.Name(rival.Item), first+" makes it here")},
+		Related: []finding.Related{phrase.Related(earlier.Item, phrase.Name(earlier.Item), first+" makes it here")},
 	}
 	switch {
-	case rival.Refuses:
+	case earlier.Refuses:
 		found.Rule, found.Effect, found.Cure = ruleid.AlreadyExists, finding.Refused, finding.CureEdit
 		found.Message += ", so the one that comes second fails on it"
-	case rival.Differs != "" && step.Run.IsHelmRelease() && rival.Run.IsHelmRelease() && !step.Item.Is(cluster.KindDefinition):
+	case earlier.Differs != "" && step.Run.IsHelmRelease() && earlier.Run.IsHelmRelease() && !step.Item.Is(cluster.KindDefinition):
 		found.Effect, found.Cure = finding.NeverRuns, finding.CureEdit
-		found.Message += fmt.Sprintf(", with other %s; Flux lets the later release take it over, and the earlier one is left without its own", rival.Differs)
-	case rival.Differs != "":
-		found.Message += fmt.Sprintf(", with other %s, so each undoes what the other applied", rival.Differs)
-	case deletes(step.Run) || deletes(rival.Run) || step.Run.Bundle.Applier == bundle.ArgoCD:
+		found.Message += fmt.Sprintf(", with other %s; Flux lets the later release take it over, and the earlier one is left without its own", earlier.Differs)
+	case earlier.Differs != "":
+		found.Message += fmt.Sprintf(", with other %s, so each undoes what the other applied", earlier.Differs)
+	case deletes(step.Run) || deletes(earlier.Run) || step.Run.Bundle.Applier == bundle.ArgoCD:
 		// Alike copies come in numbers, from one folder that both include.
 		found.Subject = fmt.Sprintf("what %s and %s share", first, second)
 		found.Message += "; each takes it from the other, and the one that has it deletes it on letting it go"
@@ -47,7 +47,7 @@ func rivalFinding(step *rehearsal.Step) finding.Finding {
 		found.Effect, found.Subject = finding.Advice, fmt.Sprintf("what %s and %s share", first, second)
 		found.Message += ", and both copies are alike"
 	}
-	for _, run := range []*rehearsal.Run{rival.Run, step.Run} {
+	for _, run := range []*rehearsal.Run{earlier.Run, step.Run} {
 		if sync := run.Bundle.Sync; sync != nil {
 			found.Related = append(found.Related, finding.Related{At: sync.Declaration.Locate(namePath).Value, Message: ownerName(run)})
 		}
@@ -57,7 +57,7 @@ func rivalFinding(step *rehearsal.Step) finding.Finding {
 
 func deletes(run *rehearsal.Run) bool { return run.IsHelmRelease() || run.Bundle.Sync.Prunes }
 
-func sharedRecordFinding(run, rival *rehearsal.Run) finding.Finding {
+func sharedRecordFinding(run, earlier *rehearsal.Run) finding.Finding {
 	release, declaration := run.Bundle.Release, run.Bundle.Sync.Declaration
 	field := manifest.NewPath("spec", "releaseName")
 	if !declaration.Root().At(field).Exists() {
@@ -66,8 +66,8 @@ func sharedRecordFinding(run, rival *rehearsal.Run) finding.Finding {
 	return finding.Finding{
 		Rule: ruleid.DuplicateObject, Effect: finding.FailsLater,
 		Message: fmt.Sprintf("%s and %s both manage the release %q in namespace %q, so each upgrades it to its own chart and values",
-			ownerName(rival), ownerName(run), release.Name, release.StorageNamespace),
+			ownerName(earlier), ownerName(run), release.Name, release.StorageNamespace),
 		Remedy:  "Give one of them another releaseName.",
-		Related: []finding.Related{{At: rival.Bundle.Sync.Declaration.Locate(namePath).Value, Message: ownerName(rival)}},
+		Related: []finding.Related{{At: earlier.Bundle.Sync.Declaration.Locate(namePath).Value, Message: ownerName(earlier)}},
 	}.On(declaration, field)
 }

@@ -78,9 +78,9 @@ func arrangeHelm(a *Applier, ops []*Op) {
 			op.Recreates, op.isHelmHook, op.Unchecked, op.Shares = true, true, true, true
 			hooks = append(hooks, op)
 		default:
-			op.Awaited = a.bundle.Sync != nil && a.bundle.Sync.Waits && runsAtOnce(op.Item)
+			op.Awaited = action.Waits && runsAtOnce(op.Item) && (action.WaitsForJobs || !op.Item.Is("Job"))
 		}
-		if placements[op], op.RefusesRivals = place, !op.Shares && !action.TakesOwnership; op.RefusesRivals {
+		if placements[op], op.RefusesShared = place, !op.Shares && !action.TakesOwnership; op.RefusesShared {
 			op.Foreign = a.foreignToRelease(op)
 		}
 	}

@@ -45,9 +45,9 @@ type Op struct {
 	ExpectsKind bool
 	// Foreign is set when the existing object is not the applier's to update.
 	Foreign *Foreign
-	// Shares is true when the applier leaves the object, or the rest of it, to others. RefusesRivals
+	// Shares is true when the applier leaves the object, or the rest of it, to others. RefusesShared
 	// is true when it fails on one that another owner has made.
-	Shares, RefusesRivals bool
+	Shares, RefusesShared bool
 
 	// isHelmHook is true for an object that Helm maps only at its turn, and may delete soon after.
 	isHelmHook bool

@@ -21,9 +21,9 @@ func (a *Applier) markShared(ops []*Op) {
 			op.Shares = policy == "ifnotpresent" || policy == "ignore" || object.Annotation("kustomize.toolkit.fluxcd.io/reconcile") == "disabled"
 		case bundle.ArgoCD:
 			isHook := object.Annotation("argocd.argoproj.io/hook") != "" || object.Annotation("helm.sh/hook") != ""
-			op.RefusesRivals = slices.Contains(options, "FailOnSharedResource=true")
+			op.RefusesShared = slices.Contains(options, "FailOnSharedResource=true")
 			// A server-side apply is how an Application sets a few fields of another's object.
-			op.Shares = isHook || op.Mode == apiserver.ServerSide && !op.RefusesRivals
+			op.Shares = isHook || op.Mode == apiserver.ServerSide && !op.RefusesShared
 		default:
 		}
 	}

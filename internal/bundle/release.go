@@ -31,6 +31,8 @@ type ReleaseOptions struct {
 // HelmAction is how Helm installs, or how it upgrades.
 type HelmAction struct {
 	ClientSide, SkipsHooks, TakesOwnership bool
+	// Waits is true when it ends only once the workloads are ready, and WaitsForJobs once the Jobs have run too.
+	Waits, WaitsForJobs bool
 	// SkipsCRDs and ReplacesCRDs are about the crds folder, of which Helm creates what is not there.
 	SkipsCRDs, ReplacesCRDs bool
 }

@@ -29,6 +29,6 @@ func (s *Step) checkOwnership() {
 	if s.Conflict != nil {
 		s.hinder(ruleid.AlreadyExists, s.Conflict.Doubts)
 	} else {
-		s.checkRivals()
+		s.checkOtherOwners()
 	}
 }

@@ -40,12 +40,12 @@ type Step struct {
 	Rule   ruleid.ID
 	Doubts finding.Doubts
 
-	Needs    []cluster.Need
-	Gaps     []Gap
-	Calls    []Call
-	Denials  []Denial
-	Conflict *Conflict
-	Rival    *Rival
+	Needs      []cluster.Need
+	Gaps       []Gap
+	Calls      []Call
+	Denials    []Denial
+	Conflict   *Conflict
+	OtherOwner *OtherOwner
 
 	definition *cluster.Item
 	// firstUser is the first step whose pods mount a claim.

@@ -26,6 +26,8 @@ Each field of a controller's objects has a row here, and a test fails on a field
 func tables() []declared.Table {
 	return slices.Concat(
 		flux.KustomizationTables(),
+		flux.ReleaseTables(),
+		[]declared.Table{flux.HelmAnnotations()},
 	)
 }
 

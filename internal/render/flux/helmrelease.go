@@ -31,6 +31,7 @@ func (r reader) helmRelease() *declared.Declaration {
 	request := &source.Helm.Request
 	request.ReleaseName, request.Namespace, request.Helm3 = r.releaseName(), namespace, version.Before(helm4Since)
 	request.ReleaseNameField, request.SkipsSchema = r.spec.Get("releaseName").Path(), install.Get("disableSchemaValidation").Bool()
+	request.UpgradeSkipsSchema = r.spec.Get("upgrade", "disableSchemaValidation").Bool()
 	source.Helm.Release = &declared.Release{
 		ReleaseOptions: r.releaseOptions(version), Faults: r.addValues(request),
 		IdleEvents: r.idleEvents(), PostRenderers: r.postRenderers(), Hooks: r.hookStream(version),
@@ -102,6 +103,7 @@ func helmAction(spec manifest.Value, defaultCRDs string) bundle.HelmAction {
 	crds := cmp.Or(spec.Get("crds").Text(), defaultCRDs)
 	return bundle.HelmAction{
 		SkipsHooks: spec.Get("disableHooks").Bool(), TakesOwnership: !spec.Get("disableTakeOwnership").Bool(),
+		Waits: !spec.Get("disableWait").Bool(), WaitsForJobs: !spec.Get("disableWaitForJobs").Bool(),
 		SkipsCRDs: crds == "Skip", ReplacesCRDs: crds == "CreateReplace",
 	}
 }

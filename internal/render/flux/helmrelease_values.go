@@ -41,7 +41,7 @@ func (r reader) addValues(request *helm.Request) []finding.Finding {
 			v.doubt(at[len(inline.Path()):])
 		}
 	}
-	v.anyUnknown = v.anyUnknown || r.object.IsUnknown(inline.Path())
+	v.anyUnknown = v.anyUnknown || r.object.IsUnknown(inline.Path()) || r.spec.Get("upgrade", "preserveValues").Bool()
 	request.Declaration, request.ValuesField = r.object, inline.Path()
 	request.Values, request.ValuesUnknown = declared.MergeValues(v.merged, v.inline), v.anyUnknown || len(v.unknownKeys) > 0
 	if !v.anyUnknown {

@@ -41,8 +41,9 @@ type Request struct {
 	Values     map[string]any
 	SetValues  []string
 	SetStrings []string
-	// SkipsSchema leaves the values unchecked by values.schema.json.
-	SkipsSchema bool
+	// SkipsSchema leaves the values unchecked by values.schema.json. UpgradeSkipsSchema does so
+	// only for a release that exists.
+	SkipsSchema, UpgradeSkipsSchema bool
 	// ValuesUnknown is true when the install has values that are not in the input.
 	ValuesUnknown bool
 	// UnknownKeys are all the keys on the way to those values. Without any, they may be anywhere.
@@ -144,7 +145,7 @@ func (c *chartReader) readInput(request Request) (expand.Input, bool) {
 		ReleaseName: request.ReleaseName, Namespace: cmp.Or(request.Namespace, "default"),
 		Version: cmp.Or(request.Version, schemas.Newest()), Helm3: request.Helm3, APIVersions: request.APIVersions,
 		SetValues: request.SetValues, SetStrings: request.SetStrings, ValuesUnknown: request.ValuesUnknown,
-		IsDeclared: request.Declaration != nil, SkipsSchema: request.SkipsSchema, UnknownKeys: request.UnknownKeys,
+		IsDeclared: request.Declaration != nil, SkipsSchema: request.SkipsSchema, UpgradeSkipsSchema: request.UpgradeSkipsSchema, UnknownKeys: request.UnknownKeys,
 		ReplacesDefaults: request.ReplacesDefaults, VersionMetadata: request.VersionMetadata, OmittedExtensions: request.OmittedExtensions,
 	}
 	name := path.Clean(filepath.ToSlash(request.Chart))

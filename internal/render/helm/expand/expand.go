@@ -56,6 +56,7 @@ type Input struct {
 	ValuesUnknown         bool
 	UnknownKeys           []string
 	SkipsSchema           bool
+	UpgradeSkipsSchema    bool
 	ReplacesDefaults      bool
 	VersionMetadata       string
 	OmittedExtensions     []string

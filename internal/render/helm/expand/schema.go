@@ -75,6 +75,9 @@ func (r *run) checkSchema(c *chart.Chart, values manifest.Value) {
 		if r.mayBeUnknown(path) {
 			refusal.Doubts = refusal.Doubts.With(finding.UnknownValue, "a value that is outside the input may take its place")
 		}
+		if r.input.UpgradeSkipsSchema {
+			refusal.Doubts = refusal.Doubts.With(finding.Inferred, "an upgrade skips the schema, and the release may exist already")
+		}
 		r.report(refusal)
 		r.doubtAll()
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
-// Rival is an earlier step that applies the same object to the same cluster, for another owner.
-type Rival struct {
+// OtherOwner is an earlier step that applies the same object to the same cluster, for another owner.
+type OtherOwner struct {
 	*Step
 	// Refuses is true when one of the two appliers will not take the object from the other.
 	Refuses bool
@@ -22,8 +22,8 @@ type Rival struct {
 	Doubts  finding.Doubts
 }
 
-// checkRivals finds another release, Application or Kustomization that makes the step's object.
-func (s *Step) checkRivals() {
+// checkOtherOwners finds another release, Application or Kustomization that makes the step's object.
+func (s *Step) checkOtherOwners() {
 	r := s.Run
 	if r.peers == r.index || !s.takesOwnership() {
 		return
@@ -33,20 +33,20 @@ func (s *Step) checkRivals() {
 		if supply.Made != nil || other.Item.ID != s.Item.ID || other.Item.Owner >= s.Item.Owner || !other.takesOwnership() || !r.competesWith(other.Run) {
 			continue
 		}
-		rival := &Rival{Step: other, Refuses: s.RefusesRivals || other.RefusesRivals && !r.Follows(other.Run), Differs: differingField(s.Object, other.Object)}
+		earlier := &OtherOwner{Step: other, Refuses: s.RefusesShared || other.RefusesShared && !r.Follows(other.Run), Differs: differingField(s.Object, other.Object)}
 		// A Namespace is often repeated, to no harm while each applier takes it.
-		if !rival.Refuses && s.Item.Is(cluster.KindNamespace) {
+		if !earlier.Refuses && s.Item.Is(cluster.KindNamespace) {
 			continue
 		}
 		if other.Object.Provisional {
-			rival.Doubts = finding.ProvisionalDoubts
+			earlier.Doubts = finding.ProvisionalDoubts
 		}
 		if r.Bundle.Sync == nil {
-			rival.Doubts = rival.Doubts.With(finding.GuessedRelease, "the two charts may never be installed side by side")
+			earlier.Doubts = earlier.Doubts.With(finding.GuessedRelease, "the two charts may never be installed side by side")
 		}
-		if s.Rival = rival; rival.Refuses {
+		if s.OtherOwner = earlier; earlier.Refuses {
 			s.failsEarly = true
-			s.hinder(ruleid.AlreadyExists, rival.Doubts)
+			s.hinder(ruleid.AlreadyExists, earlier.Doubts)
 		}
 		return
 	}
@@ -117,9 +117,9 @@ func differingField(a, b *manifest.Object) string {
 	return ""
 }
 
-// ReleaseRivals maps each HelmRelease to an earlier one of its cluster that keeps its record under the same name.
-func (h *Rehearsal) ReleaseRivals() map[*Run]*Run {
-	rivals, byRecord := map[*Run]*Run{}, map[[2]string][]*Run{}
+// SharedRecords maps each HelmRelease to an earlier one of its cluster that keeps its record under the same name.
+func (h *Rehearsal) SharedRecords() map[*Run]*Run {
+	earlier, byRecord := map[*Run]*Run{}, map[[2]string][]*Run{}
 	for _, run := range h.Runs {
 		release := run.Bundle.Release
 		if !run.IsHelmRelease() || run.Bundle.Sync == nil || !release.Named || release.StorageNamespace == "" {
@@ -127,9 +127,9 @@ func (h *Rehearsal) ReleaseRivals() map[*Run]*Run {
 		}
 		record := [2]string{release.StorageNamespace, release.Name}
 		if at := slices.IndexFunc(byRecord[record], run.isDeclaredBeside); at >= 0 {
-			rivals[run] = byRecord[record][at]
+			earlier[run] = byRecord[record][at]
 		}
 		byRecord[record] = append(byRecord[record], run)
 	}
-	return rivals
+	return earlier
 }
