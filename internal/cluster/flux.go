@@ -31,7 +31,7 @@ var fluxSecrets = [][]string{
 	{"sts", "secretRef"}, {"sts", "certSecretRef"}, {"git", "commit", "signingKey", "secretRef"},
 }
 
-// flux collects the references of Flux's objects, but for a HelmRelease's.
+// flux collects the references of Flux's objects.
 func (c *needCollector) flux() {
 	spec := c.spec()
 	if spec.Get("suspend").Bool() {
@@ -40,6 +40,8 @@ func (c *needCollector) flux() {
 	switch c.item.Group {
 	case groupFluxKustomize:
 		c.fluxKustomization()
+	case groupFluxHelm:
+		c.helmRelease()
 	case groupFluxGenerators:
 		for _, source := range spec.Get("sources").Items() {
 			c.fluxSource(source, "")
@@ -69,14 +71,8 @@ func (c *needCollector) fluxKustomization() {
 		}
 	}
 	c.fluxLocal(KindSecret, spec.Get("decryption", "secretRef"), "decrypts with")
-	access := spec.Get("kubeConfig")
-	c.fluxLocal(KindConfigMap, access.Get("configMapRef"), "reaches its cluster by")
-	secret := access.Get("secretRef")
-	c.fluxLocal(KindSecret, secret, "reaches its cluster by")
-	if name, key := secret.Get("name"), secret.Get("key"); key.Text() != "" && c.item.Knows(key) && c.item.Knows(name) {
-		c.needs = append(c.needs, Need{ID: CoreID(KindSecret, c.item.Namespace, name.Text()), Key: key.Text(), Field: key, Effect: StallsFlux})
-	}
-	if access.Exists() || spec.Get("wait").Bool() {
+	c.fluxKubeConfig()
+	if spec.Get("kubeConfig").Exists() || spec.Get("wait").Bool() {
 		return
 	}
 	for _, check := range spec.Get("healthChecks").Items() {
@@ -85,6 +81,16 @@ func (c *needCollector) fluxKustomization() {
 		if check.Get("namespace").Text() != "" && !c.item.Object.IsPartlyUnknown(check) && slices.Contains(checkedKinds, kind.Kind) {
 			c.fluxReference(kind, check, "waits for", NeverReady)
 		}
+	}
+}
+
+func (c *needCollector) fluxKubeConfig() {
+	access := c.spec().Get("kubeConfig")
+	c.fluxLocal(KindConfigMap, access.Get("configMapRef"), "reaches its cluster by")
+	secret := access.Get("secretRef")
+	c.fluxLocal(KindSecret, secret, "reaches its cluster by")
+	if name, key := secret.Get("name"), secret.Get("key"); key.Text() != "" && c.item.Knows(key) && c.item.Knows(name) {
+		c.needs = append(c.needs, Need{ID: CoreID(KindSecret, c.item.Namespace, name.Text()), Key: key.Text(), Field: key, Effect: StallsFlux})
 	}
 }
 

@@ -55,7 +55,7 @@ func (h *shared) noteUnrendered(run *Run) {
 
 // creatorOf returns what may meet a need of a step, or nil. user may be nil.
 func (r *Run) creatorOf(need cluster.Need, user *Step) *PossibleCreator {
-	creators := []*PossibleCreator{r.workloadCreator(need, user), r.unrenderedCreator(need), r.operatorCreator(need.ID, user), r.variableCreator(need)}
+	creators := []*PossibleCreator{r.workloadCreator(need, user), r.unrenderedCreator(need, user), r.operatorCreator(need.ID, user), r.variableCreator(need)}
 	for _, creator := range creators {
 		if creator != nil && creator.Likely {
 			return creator
@@ -69,7 +69,7 @@ func (r *Run) PodCreator(namespace string) *PossibleCreator {
 	return r.creatorOf(cluster.Need{ID: cluster.CoreID(cluster.KindPod, namespace, ""), Effect: cluster.StallsPods}, nil)
 }
 
-func (r *Run) unrenderedCreator(need cluster.Need) *PossibleCreator {
+func (r *Run) unrenderedCreator(need cluster.Need, user *Step) *PossibleCreator {
 	var near []*Run
 	switch {
 	case r.Bundle.Incomplete:
@@ -79,9 +79,14 @@ func (r *Run) unrenderedCreator(need cluster.Need) *PossibleCreator {
 	case need.Kind != cluster.KindNamespace:
 		near = r.rehearsal.unrendered[anyDeclared]
 	}
+	// What a declaration needs in order to apply its bundle cannot come from that bundle.
+	mayMake := func(other *Run) bool {
+		sync := other.Bundle.Sync
+		return r.sees(other) && (need.Effect != cluster.StallsFlux || user == nil || sync == nil || sync.Declaration != user.Object)
+	}
 	// What is installed only after this run comes too late for an object that is refused without it.
 	inTime := func(other *Run) bool {
-		return r.sees(other) && (need.Effect != cluster.RefusesObject || !other.Follows(r))
+		return mayMake(other) && (need.Effect != cluster.RefusesObject || !other.Follows(r))
 	}
 	first := func(candidates []*Run, fits func(*Run) bool, likely bool) *PossibleCreator {
 		if at := slices.IndexFunc(candidates, fits); at >= 0 {
@@ -90,7 +95,7 @@ func (r *Run) unrenderedCreator(need cluster.Need) *PossibleCreator {
 		return nil
 	}
 	all := r.rehearsal.unrendered[anyBundle]
-	return cmp.Or(first(near, inTime, true), first(all, inTime, false), first(all, r.sees, false))
+	return cmp.Or(first(near, inTime, true), first(all, inTime, false), first(all, mayMake, false))
 }
 
 // unrenderedPart names what is missing of r, for a finding of another run or of its own.

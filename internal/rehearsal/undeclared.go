@@ -82,5 +82,5 @@ func (r *Run) firstGuardedBy(ctx context.Context, other *Run) (Undeclared, bool)
 
 // UnrenderedDoubts are those of an absence while a part of the cluster's bundles is not rendered.
 func (r *Run) UnrenderedDoubts() finding.Doubts {
-	return r.unrenderedCreator(cluster.Need{ID: cluster.NamespaceID("")}).Doubts()
+	return r.unrenderedCreator(cluster.Need{ID: cluster.NamespaceID("")}, nil).Doubts()
 }

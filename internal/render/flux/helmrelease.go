@@ -39,7 +39,7 @@ func (r reader) helmRelease() *declared.Declaration {
 	source.Helm.SkipsCRDs = source.Helm.Release.Install.SkipsCRDs && source.Helm.Release.Upgrade.SkipsCRDs
 	return &declared.Declaration{
 		Tool: declared.HelmRelease, Object: r.object, Namespace: namespace, Account: r.account(declared.HelmController),
-		Sources: []declared.Source{source}, DependsOn: r.dependencies(),
+		Sources: []declared.Source{source}, DependsOn: r.dependencies(), IsSuspended: r.spec.Get("suspend").Bool(),
 		Options: declared.Options{
 			CreatesNamespace: target.Exists() && install.Get("createNamespace").Bool(), Waits: !install.Get("disableWait").Bool(),
 		},
