@@ -90,3 +90,14 @@ func TestLongTextsAreCut(t *testing.T) {
 	}
 	slipway(t, "lint excused.yaml").want(t, statusFindings, "exception-invalid", "unknown-field")
 }
+
+func TestOnlySoManyFindingsOfABundleAreListed(t *testing.T) {
+	var fields strings.Builder
+	for i := range 910 {
+		fmt.Fprintf(&fields, "k%d: 1\n", i)
+	}
+	enter(t, "-- app.yaml --\n"+repeated(11, func(i int) string { return configMap(fmt.Sprint("c", i)) + fields.String() }))
+	if got := slipway(t, "lint --format json app.yaml"); !strings.Contains(got.out, "limit of 10000 findings on objects, so 10 more") {
+		t.Errorf("%d findings are listed", strings.Count(got.out, `"rule"`))
+	}
+}

@@ -63,6 +63,13 @@ func TestUnusualDocumentsAreCounted(t *testing.T) {
 	}
 }
 
+func TestUnusualMarksAreCounted(t *testing.T) {
+	used := budget{unusualMarks: maxUnusualMarks - 2}
+	if last, next := used.spendOnLibrary("a: b\n", 0), used.spendOnLibrary("\n", 0); last != nil || next == nil {
+		t.Errorf("got %v, then %v", last, next)
+	}
+}
+
 func TestNestingUpToTheLimitIsRead(t *testing.T) {
 	if got := summary(Read("app.yaml", []byte(configMap+"x: "+nested(maxDepth-1)), Kubectl)); got != "a" {
 		t.Errorf("got %q", got)
@@ -95,5 +102,20 @@ func TestUnreadable(t *testing.T) {
 		if got := summary(&File{Problems: []Problem{problem}}); got != want || !strings.Contains(problem.Message, cause.Error()) {
 			t.Errorf("%v: got %+v", cause, problem)
 		}
+	}
+}
+
+func TestManyErrorsAreSaidToBeCut(t *testing.T) {
+	problems := Read("app.yaml", []byte(strings.Repeat("a: b\n---\n", 1005)), Kubectl).Problems
+	if len(problems) != 1001 || !strings.Contains(problems[1000].Message, "limit of 1000 errors") {
+		t.Errorf("got %d problems", len(problems))
+	}
+}
+
+// The other limits are named in the messages that TestLimits expects.
+func TestLimitsAreThoseOfTheManual(t *testing.T) {
+	got := [...]int{maxDepth, maxValues, maxUnusualDocuments, maxUnusualMarks}
+	if want := [...]int{512, 5_000_000, 50_000, 1_000_000}; got != want {
+		t.Errorf("got %d, want %d", got, want)
 	}
 }

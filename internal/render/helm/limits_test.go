@@ -1,6 +1,9 @@
 package helm
 
 import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
 	"fmt"
 	"os"
 	"strings"
@@ -58,6 +61,18 @@ func TestLimitOfChartSize(t *testing.T) {
 	wantFindings(t, renderer.Render(t.Context(), Request{Chart: "chart"}), "error limit-exceeded chart/b.bin:1: chart size limit of 100 MiB")
 }
 
+func TestLimitOfUnpackedSize(t *testing.T) {
+	// The header is enough: the file's bytes are never asked for.
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	must(t, tar.NewWriter(zipper).WriteHeader(&tar.Header{Name: "db/large", Size: maxChartSize + 1}))
+	must(t, zipper.Close())
+	renderer := enter(t, "")
+	write(t, "chart/charts/db.tgz", packed.Bytes())
+	wantFindings(t, renderer.Render(t.Context(), Request{Chart: "chart"}),
+		"error limit-exceeded chart/Chart.yaml:1: unpacks to more than the chart size limit of 100 MiB")
+}
+
 func TestLimitOfChartEntries(t *testing.T) {
 	var result Result
 	reader := chartReader{environment: enter(t, "-- chart/values.yaml --\n").environment, result: &render.Result{}, entries: maxChartEntries - 1}
@@ -75,6 +90,24 @@ func TestLimitOfPasses(t *testing.T) {
 	if len(findings) != 65 || !strings.Contains(findings[64].Message, "so many templates fail") {
 		t.Errorf("got %d findings, want 64 failures and a note", len(findings))
 	}
+}
+
+func TestLargeTemplatesGetFewerPasses(t *testing.T) {
+	chart := "-- chart/templates/_large.tpl --\n{{/*" + strings.Repeat("x", 2<<20) + "*/}}\n"
+	for i := range 8 {
+		chart += fmt.Sprintf("-- chart/templates/%d.yaml --\n{{ .Values.a.b }}\n", i)
+	}
+	findings := renderChart(t, chart, Request{}).Findings
+	if len(findings) != 6 || !strings.Contains(findings[5].Message, "so many templates fail") {
+		t.Errorf("got %d findings, want 5 failures and a note", len(findings))
+	}
+}
+
+func TestATemplateThatOverflowsTheStackIsAFinding(t *testing.T) {
+	renderer := enter(t, "-- chart/templates/a.yaml --\n"+`{{ $a := dict }}{{ set $a "a" $a | print }}`)
+	wantEqual(t, worker.DefaultLimits(), renderer.limits)
+	renderer.limits.Memory = 32 << 20
+	wantFindings(t, renderer.Render(t.Context(), Request{Chart: "chart"}), "error limit-exceeded chart/Chart.yaml:1: memory limit")
 }
 
 func TestLinks(t *testing.T) {
