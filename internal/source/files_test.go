@@ -59,6 +59,15 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestSkimKeepsToItsLimit(t *testing.T) {
+	files := oddTree(t)
+	for limit, want := range []string{"", "a"} {
+		if data, err := files.Skim("a.yaml", int64(limit)); string(data) != want || (err == nil) != (want != "") {
+			t.Errorf("within %d bytes: got %q, %v", limit, data, err)
+		}
+	}
+}
+
 func TestADeviceIsNotRead(t *testing.T) {
 	if _, err := Disk().Files().Read(os.DevNull); !errors.Is(err, ErrDevice) {
 		t.Errorf("got %v", err)

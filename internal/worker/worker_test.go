@@ -111,9 +111,10 @@ func TestWaitingIsNotCounted(t *testing.T) {
 
 func TestBlockedJobIsEnded(t *testing.T) {
 	defer func(usual time.Duration) { leastWait = usual }(leastWait)
-	leastWait = 0
-	_, err := misbehave.Within(Limits{Time: 30 * time.Millisecond, Memory: 1 << 30}).Run(t.Context(), "block")
-	if err == nil || !strings.Contains(err.Error(), "time limit") {
+	// The limit of processor time stays out of reach, or the watchdog's own work would pass it.
+	leastWait = 100*time.Millisecond - 10*DefaultLimits().Time
+	_, err := misbehave.Run(t.Context(), "block")
+	if err == nil || !strings.Contains(err.Error(), "time limit of 0.1 s") {
 		t.Error(err)
 	}
 }

@@ -251,7 +251,7 @@ func TestLimits(t *testing.T) {
 	const object = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n"
 	for name, test := range map[string]struct{ archive, mentions string }{
 		"depth":            {chain(maxDepth, "NEXT"), "overlay depth limit of 100"},
-		"includes":         {chain(40, "NEXT, NEXT"), "limit of 5000"},
+		"includes":         {chain(40, "NEXT, NEXT"), "more often than the limit of 5000"},
 		"entries":          {"-- app/kustomization.yaml --\nimages: [" + strings.Repeat("{name: a},", maxEntries+1) + "]", "more entries"},
 		"bytes":            {"-- app/kustomization.yaml --\nresources: [" + strings.Repeat("a,", 129) + "]\n-- app/a --\n" + strings.Repeat("#", 1<<20), "128 MiB"},
 		"objects":          {"-- app/kustomization.yaml --\nresources: [" + strings.Repeat("a,", maxObjects/100+1) + "]\n-- app/a --\n" + strings.Repeat(object+"---\n", 100), "limit of 10000"},

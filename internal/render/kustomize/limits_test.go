@@ -24,6 +24,20 @@ func TestLimitsAreThoseOfTheManual(t *testing.T) {
 	}
 }
 
+func TestEntriesAndBytesMayReachTheirLimits(t *testing.T) {
+	enter(t, "-- app/kustomization.yaml --\nresources: []\n")
+	for _, test := range []struct{ all, more usage }{{usage{entries: maxEntries}, usage{entries: 1}}, {usage{bytes: maxBytes}, usage{bytes: 1}}} {
+		p := newTestBuilder("").newPlan(t.Context(), Request{Dir: "app"})
+		p.addRoot()
+		*p.usage = usage{}
+		p.spend(test.all)
+		early := p.stopped
+		if p.spend(test.more); early || !p.stopped {
+			t.Errorf("stopped at %+v: %t, and past it: %t", test.all, early, p.stopped)
+		}
+	}
+}
+
 var endlessJob = worker.Define("endless", func(j job) jobResult {
 	for start := time.Now(); time.Since(start) < time.Minute; {
 		j.Objects++
