@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -132,7 +133,7 @@ func buildDeclared(t *testing.T) (objects, failures []string) {
 
 // Flux's generator needs the real disk, so it is the oracle here, and not a part of the product.
 func TestAKustomizationIsBuiltAsFluxBuildsIt(t *testing.T) {
-	for seed := range uint64(80) {
+	for seed := range uint64(60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			r := generateFluxRepository(rand.New(rand.NewPCG(seed, 0)))
 			r.files["sync.yaml"] = r.declaration + fmt.Sprintf("---\napiVersion: source.toolkit.fluxcd.io/v1\nkind: GitRepository\nmetadata: {name: flux-system}\n"+

@@ -17,6 +17,24 @@ type account struct {
 	grants []cluster.Grant
 }
 
+// applyingAs returns the account with the rights that it has before the run. In a known cluster, it
+// cannot add to them by a binding that it applies. One that only the run binds was set up by a bootstrap.
+func (r *Run) applyingAs(id cluster.ID) *account {
+	if r.account != nil {
+		return r.account
+	}
+	r.account = &account{id, r.Grants(id)}
+	if r.Target.Complete {
+		others := r.rehearsal.index.Where(func(item *cluster.Item) bool {
+			return r.seesItem(item) && (r.StepOf(item).Run != r || !item.Is(cluster.KindRoleBinding, cluster.KindClusterRoleBinding))
+		})
+		if grants := cluster.NewRights(others, r.state.Held).Grants(id); len(grants) > 0 {
+			r.account.grants = grants
+		}
+	}
+	return r.account
+}
+
 // checkAccount refuses what the applier's ServiceAccount may not do.
 func (s *Step) checkAccount() {
 	r := s.Run
@@ -25,7 +43,7 @@ func (s *Step) checkAccount() {
 		return
 	}
 	id := cluster.CoreID(cluster.KindServiceAccount, sync.Account.Namespace, sync.Account.Name)
-	a := account{id, r.Grants(id)}
+	a := r.applyingAs(id)
 	// A tenant's repository does not hold the bindings that the platform gives it.
 	if len(a.grants) == 0 && !r.Target.Complete || slices.ContainsFunc(a.grants, func(grant cluster.Grant) bool { return grant.Unknown }) {
 		return

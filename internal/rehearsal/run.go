@@ -40,6 +40,7 @@ type Run struct {
 	// ancestors are the runs that Flux or Argo CD finishes first.
 	ancestors  map[*Run]bool
 	rights     *cluster.Rights
+	account    *account
 	admitters  admission.Index[*Webhook]
 	registered map[*Step][]*Webhook
 	callees    map[*cluster.Item]*Webhook
