@@ -56,6 +56,10 @@ func isHealthChecked(declaration *manifest.Object, item *cluster.Item) bool {
 	})
 }
 
+func isPrunedByFlux(item *cluster.Item) bool {
+	return !hasFluxSetting(item, "prune", "disabled") && !hasFluxSetting(item, "reconcile", "disabled") && !hasFluxSetting(item, "ssa", "Ignore")
+}
+
 func hasFluxSetting(item *cluster.Item, name, value string) bool {
 	key := "kustomize.toolkit.fluxcd.io/" + name
 	return strings.EqualFold(item.Object.Annotation(key), value) ||
