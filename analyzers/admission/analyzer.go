@@ -28,6 +28,9 @@ var remedies = map[ruleid.ID]string{
 
 func run(pass *analyzers.Pass) error {
 	for _, run := range pass.Rehearsal.Runs {
+		for _, veto := range run.Vetoes {
+			pass.Report(run, vetoFinding(run, veto))
+		}
 		for _, step := range run.Steps {
 			for _, denial := range step.Denials {
 				pass.Report(run, denialFinding(step, denial))

@@ -14,6 +14,9 @@ var Analyzer = &analyzers.Analyzer{Name: "reference", Rules: []*analyzers.Rule{m
 func run(pass *analyzers.Pass) error {
 	for _, run := range pass.Rehearsal.Runs {
 		report := func(found finding.Finding) { pass.Report(run, found) }
+		if run.MissingProject != nil {
+			report(missingProject(run))
+		}
 		// A Service behind a webhook has its faults reported by the webhook rules.
 		called := map[*cluster.Item]bool{}
 		for _, webhook := range run.Webhooks {

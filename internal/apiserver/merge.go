@@ -36,6 +36,8 @@ func (t *trial) merge(previous, sent map[string]any, old runtime.Object) (map[st
 	switch {
 	case isTyped && typed.as != typed.written:
 		return nil, errors.ErrUnsupported
+	case t.request.Mode == Replace:
+		return sent, nil
 	case t.request.Mode == ServerSide:
 		merged := mergeFields(previous, sent, current, t.kind.shape)
 		if t.kind.release < reordersSince && equalButForOrder(merged, current, t.kind.shape) {

@@ -23,6 +23,8 @@ const (
 	Create
 	// ServerSide is server-side apply.
 	ServerSide
+	// Replace puts the object in the place of the existing one, with no merge.
+	Replace
 )
 
 // Request is one object on its way to the server.

@@ -55,7 +55,7 @@ func (t *trial) planUpdate() *update {
 	if err != nil {
 		return nil
 	}
-	planned := &update{object: object, old: old, removalsKnown: previous != nil}
+	planned := &update{object: object, old: old, removalsKnown: previous != nil || t.request.Mode == Replace}
 	t.keepIdentity(object, old)
 	t.defaultHostPorts(object)
 	switch typed := object.(type) {

@@ -3,9 +3,12 @@
 package applier
 
 import (
+	"slices"
+
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
 )
 
 // StopPolicy is what an applier does after a refusal.
@@ -45,6 +48,8 @@ type Applier struct {
 	mapsFirst bool
 	// prunes is true when it deletes what it applied before and the bundle no longer holds.
 	prunes bool
+	// spares reports whether it leaves an object that it would otherwise delete. It may be nil.
+	spares func(item *cluster.Item, isUninstall bool) bool
 	// arrange sorts the applies, and says how each is sent. Nil keeps the order of the input.
 	arrange func(*Applier, []*Op)
 }
@@ -83,6 +88,9 @@ func (a *Applier) Plan(before, now []*cluster.Item) []*Op {
 	a.schedule(ops)
 	a.markShared(ops)
 	if len(before) > 0 && (a.prunes || now == nil) {
+		if a.spares != nil {
+			before = slices.DeleteFunc(slices.Clone(before), func(item *cluster.Item) bool { return a.spares(item, now == nil) })
+		}
 		ops = append(ops, a.deletions(before, ops)...)
 	}
 	return ops
@@ -130,7 +138,7 @@ func (a *Applier) GoesOn() bool { return a.Stop == Never && !a.CreatesOnly }
 func Prerequisites(b *bundle.Bundle) (namespaces, apiGroups []string) {
 	switch {
 	case b.Applier == bundle.ArgoCD:
-		return []string{"argocd"}, []string{argoGroup}
+		return []string{"argocd"}, []string{argocd.Group}
 	case b.Applier == bundle.Flux || b.Sync != nil:
 		return []string{"flux-system"}, []string{"*.toolkit.fluxcd.io", "source.extensions.fluxcd.io"}
 	}

@@ -4,63 +4,72 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
+	"github.com/slipway-lint/slipway/internal/ruleid"
+	"github.com/slipway-lint/slipway/schemas"
 )
 
-const (
-	argoGroup             = "argoproj.io"
-	argoHookAnnotation    = "argocd.argoproj.io/hook"
-	argoWaveAnnotation    = "argocd.argoproj.io/sync-wave"
-	argoOptionsAnnotation = "argocd.argoproj.io/sync-options"
-)
+// serverValidatesSince is the release from which kubectl leaves unknown fields to the server. Argo CD
+// never asks that to be strict.
+const serverValidatesSince schemas.Version = 25
 
-var (
-	argoPhases = []string{"PreSync", "Sync", "PostSync"}
-	// argoHelmHooks are the Helm hooks that Argo CD runs during a sync.
-	argoHelmHooks = map[string]string{
-		"pre-install": "PreSync", "pre-upgrade": "PreSync", "crd-install": "Sync", "post-install": "PostSync", "post-upgrade": "PostSync",
-	}
-)
+var argoPhases = []string{"PreSync", "Sync", "PostSync"}
 
 func argoCD(b *bundle.Bundle) *Applier {
 	return &Applier{
-		arrange: arrangeArgo, Stop: AfterPhase, ChecksFirst: true, GeneratesNames: true, AwaitsClaims: true,
-		prunes: b.Sync != nil && b.Sync.Prunes,
+		arrange: arrangeArgo, Stop: AfterPhase, ChecksFirst: true, AwaitsClaims: true,
+		NeedsNamespace: applicationOf(b).HasNoNamespace(),
+		prunes:         b.Sync != nil && b.Sync.Prunes, spares: func(item *cluster.Item, isUninstall bool) bool { return argoSpares(b, item.Object, isUninstall) },
 	}
+}
+
+// applicationOf returns one that sets nothing for a bundle that none declares.
+func applicationOf(b *bundle.Bundle) argocd.Application {
+	if b.Sync == nil {
+		return argocd.Application{Object: &manifest.Object{}}
+	}
+	return argocd.Application{Object: b.Sync.Declaration}
+}
+
+func argoSpares(b *bundle.Bundle, object *manifest.Object, isUninstall bool) bool {
+	if _, isHook := argocd.Hooks(object); argocd.IsManagedNamespace(object) || isHook && !isUninstall {
+		return true
+	}
+	if isUninstall {
+		return argocd.HasOption(object, "Delete=false") || applicationOf(b).HasOption("Delete=false") || object.Annotation("helm.sh/resource-policy") == "keep"
+	}
+	return argocd.HasOption(object, "Prune=false") || argocd.HasOption(object, "Prune=confirm")
 }
 
 func arrangeArgo(a *Applier, ops []*Op) {
 	placements := map[*Op]placement{}
 	for _, op := range ops {
 		phase, isHook := argoPhase(op.Item.Object)
-		wave, err := strconv.Atoi(op.Item.Object.Annotation(argoWaveAnnotation))
-		if err != nil {
-			wave = annotationNumber(op.Item.Object, helmWeightAnnotation)
-		}
+		wave := argocd.Wave(op.Item.Object)
 		place := placement{phase: [3]int{phase, wave}, phaseName: "not in a sync", within: rankIn(helm3Order[1:], op.Item.Kind), tie: op.Item.Name}
 		if op.Skipped = phase == len(argoPhases); !op.Skipped {
 			place.phaseName = fmt.Sprintf("%s wave %d", argoPhases[phase], wave)
 		}
+		if argocd.IsManagedNamespace(op.Item.Object) {
+			place.phase, place.phaseName = [3]int{-1}, "namespace"
+		}
 		placements[op], op.Awaited = place, runsAtOnce(op.Item)
-		a.heedSyncOptions(op, isHook)
+		op.Recreates, op.GeneratesName = isHook, isHook
+		a.heedSyncOptions(op)
 	}
 	pullForward(ops, placements)
 	sortOps(ops, placements)
 }
 
 func argoPhase(object *manifest.Object) (phase int, isHook bool) {
-	hooks := annotationList(object, argoHookAnnotation)
-	if len(hooks) == 0 {
-		for _, event := range annotationList(object, helmHookAnnotation) {
-			hooks = append(hooks, argoHelmHooks[event])
-		}
-	}
-	if len(hooks) == 0 {
+	hooks, isHook := argocd.Hooks(object)
+	if !isHook {
 		return rankIn(argoPhases, "Sync"), false
 	}
 	phase = len(argoPhases)
@@ -70,21 +79,43 @@ func argoPhase(object *manifest.Object) (phase int, isHook bool) {
 	return phase, true
 }
 
-func (a *Applier) heedSyncOptions(op *Op, isHook bool) {
-	object, sync := op.Item.Object, cmp.Or(a.bundle.Sync, &bundle.Sync{})
-	options := annotationList(object, argoOptionsAnnotation)
-	has := func(option string) bool { return slices.Contains(options, option) }
-	op.Recreates, op.Forces = isHook, has("Force=true") || sync.Force
-	op.Unchecked = has("SkipDryRunOnMissingResource=true") || sync.SkipDryRun ||
-		object.IsPartlyUnknown(object.Get("metadata", "annotations").Key(argoOptionsAnnotation))
+func (a *Applier) heedSyncOptions(op *Op) {
+	object, sync, application := op.Item.Object, cmp.Or(a.bundle.Sync, &bundle.Sync{}), applicationOf(a.bundle)
+	has := func(option string) bool { return argocd.HasOption(object, option) }
+	// These two are read from the live object too.
+	hasOrHad := func(option string) bool {
+		return has(option) || op.Existing != nil && argocd.HasOption(op.Existing.Object, option)
+	}
+	op.Forces = hasOrHad("Force=true")
+	op.Unchecked = has("SkipDryRunOnMissingResource=true") || sync.SkipDryRun || argocd.HasUnknownOptions(object)
 	// To skip the dry run is to say that something installs the kind during the sync.
 	op.ExpectsKind = op.Unchecked
+	validates := !has("Validate=false") && !application.HasOption("Validate=false")
 	switch {
-	case has("Replace=true") || sync.Replace || object.Name() == "":
-		op.Mode = apiserver.Create
-	case has("ServerSideApply=true") || sync.ServerSide && !has("ServerSideApply=false"):
+	case hasOrHad("Replace=true") || sync.Replace:
+		if op.Mode, op.DropsUnknownFields = apiserver.Create, true; op.Existing != nil && !op.Recreates {
+			op.Mode = apiserver.Replace
+		}
+	case !has("ServerSideApply=false") && (has("ServerSideApply=true") || sync.ServerSide):
 		op.Mode = apiserver.ServerSide
+		op.MayBePartial = !validates || op.Item.Is("Deployment", "StatefulSet", "DaemonSet") && !object.Get("spec", "template").Exists()
+		if has("Force=true") {
+			op.Objection = forcedServerSide(object)
+		}
+	default:
+		op.DropsUnknownFields = !validates || a.state.Version() >= serverValidatesSince
 	}
+	if application.IgnoresDifferencesOf(object) || op.Mode == apiserver.Replace && application.HasOption("ApplyOutOfSyncOnly=true") {
+		op.UpdateDoubts = op.UpdateDoubts.With(finding.Inferred, "Argo CD may leave what it takes for no difference as it is")
+	}
+}
+
+func forcedServerSide(object *manifest.Object) *finding.Finding {
+	return new(finding.Finding{
+		Rule: ruleid.InvalidValue, Effect: finding.Refused, Cure: finding.CureEdit,
+		Message: fmt.Sprintf("Force=true does not go with a server-side apply, so Argo CD fails on this %s with \"--force cannot be used with --server-side\"", object.Kind()),
+		Remedy:  "Add Replace=true or ServerSideApply=false to the annotation, or take Force=true out.",
+	}.On(object, manifest.NewPath("metadata", "annotations").Key("argocd.argoproj.io/sync-options")))
 }
 
 // pullForward moves each Namespace and CRD into the wave of its first user, ahead of all else there.

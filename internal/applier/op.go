@@ -37,6 +37,14 @@ type Op struct {
 	// Recreates deletes what exists first; Forces does so only when an update is refused.
 	Recreates, Forces bool
 	SkipsExisting     bool
+	// DropsUnknownFields and GeneratesName say of one object what an applier's Lenient and GeneratesNames say of all.
+	DropsUnknownFields, GeneratesName bool
+	// MayBePartial is true for an object that may only give some fields of one that exists.
+	MayBePartial bool
+	// UpdateDoubts say why an update may not carry all of the object's changes.
+	UpdateDoubts finding.Doubts
+	// Objection is why the applier itself refuses to send the object, if it does.
+	Objection *finding.Finding
 	// MappedAt and CheckedAt are the operations before which its kind, and all else that it needs, must exist.
 	MappedAt, CheckedAt int
 	// Unchecked exempts the object from the applier's ChecksFirst.

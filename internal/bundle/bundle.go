@@ -97,6 +97,8 @@ type Sync struct {
 	ServerSide, SkipDryRun bool
 	// Replace is true when Argo CD creates or replaces objects, and adds no last-applied annotation.
 	Replace bool
+	// Argo is set for an Application.
+	Argo *Argo
 }
 
 // Doubts returns those of any failure of the bundle's apply.

@@ -107,6 +107,9 @@ func (s *State) Lookup(id ID) Lookup {
 	return Lookup{Presence: Unknown, Doubts: s.Doubts()}
 }
 
+// Version returns the release that the cluster runs.
+func (s *State) Version() schemas.Version { return s.contents.Version }
+
 // Presumes reports whether an object is there because Kubernetes creates it or the user says so.
 func (s *State) Presumes(id ID) bool {
 	return (IsBuiltIn(id) || IsReserved(id) || s.contents.Assumed.Holds(id)) && !isDeleted(s.deleted, id)

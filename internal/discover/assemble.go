@@ -86,6 +86,9 @@ func (l *loader) newBundle(at string, roots ...*root) *bundle.Bundle {
 	default:
 		b.ApplierGuessed = first.input.isProject && l.isProjectRoot(first.input.name)
 	}
+	if b.Applier == bundle.ArgoCD {
+		argocd.Sift(&b.Result)
+	}
 	b.CreatesNamespace = b.Applier == bundle.Helm || b.Applier == bundle.Helm3
 	b.NamespaceEnforced = !b.NamespaceGuessed && slices.Contains([]bundle.Applier{bundle.Kubectl, bundle.Create, bundle.ServerSide, bundle.FailFast}, b.Applier)
 	return b

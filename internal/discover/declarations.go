@@ -35,6 +35,7 @@ type syncNode struct {
 	mayGainNamespace bool
 	render.Result
 	release *bundle.Release
+	argo    *bundle.Argo
 	bundle  *bundle.Bundle
 }
 
@@ -69,6 +70,7 @@ func (l *loader) followDeclarations(ctx context.Context, roots []*root) []*syncN
 		f.byReal[u.real] = append(f.byReal[u.real], u)
 		if u.beside == nil {
 			f.index.Add(u.Objects, u.real, false)
+			f.noteArgoInstalls(u)
 		}
 	}
 	builders := f.survey(ctx, pending)
@@ -208,6 +210,9 @@ func (f *follower) descend(ctx context.Context, level []*syncNode) {
 	for depth := 2; len(level) > 0 && ctx.Err() == nil; depth++ {
 		f.renderLevel(ctx, level)
 		for _, node := range level {
+			if node.Tool == declared.Application {
+				f.finishArgo(ctx, node)
+			}
 			f.index.Add(node.Objects, node.entry.real, true)
 		}
 		for _, node := range level {

@@ -119,6 +119,7 @@ func (l *loader) declaredBundle(node *syncNode) *bundle.Bundle {
 		b.Release = node.unrenderedRelease()
 	}
 	b.Sync.Account, b.Sync.MayGainNamespace, b.Sync.IsSuspended = node.Account, node.mayGainNamespace, node.IsSuspended
+	b.Sync.Argo = node.argo
 	if node.parent != nil {
 		b.Sync.Parent = node.parent.bundle
 		b.Sync.IsSuspended = node.IsSuspended || b.Sync.Parent.Sync.IsSuspended

@@ -12,6 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/render/renderer"
 	"github.com/slipway-lint/slipway/internal/secret"
@@ -29,6 +30,8 @@ type Settings struct {
 	Cluster     string
 	Version     schemas.Version
 	FluxVersion declared.FluxVersion
+	// ArgoVersions is zero unless the settings give one.
+	ArgoVersions argocd.Versions
 	// Applier and Namespace are empty unless they were asked for.
 	Applier   bundle.Applier
 	Namespace string

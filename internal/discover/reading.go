@@ -63,7 +63,7 @@ func (l *loader) renderRoot(ctx context.Context, u *root) {
 	if u.recipe.isChart {
 		u.Result, u.release = l.renderer.Chart(ctx, helm.Request{
 			Chart: u.name, ReleaseName: settings.ReleaseName, Namespace: cmp.Or(settings.Namespace, defaultNamespace),
-			Version: settings.Version, Helm3: settings.Applier == bundle.Helm3,
+			Version: settings.Version, Helm3: settings.Applier == bundle.Helm3, NoCluster: settings.Applier == bundle.ArgoCD,
 			ValueFiles: settings.ValueFiles, SetValues: settings.SetValues,
 		})
 	} else {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source/walk"
@@ -28,10 +29,16 @@ type repositories struct {
 	likely map[string]bool
 	// listings are the files under each top, for git generators.
 	listings map[string][]string
+	// argoInstalls are the releases of Argo CD among the roots' objects. argoPins adds those that each top pins.
+	argoInstalls argocd.Versions
+	argoPins     map[string]argocd.Versions
 }
 
 func newRepositories(l *loader) *repositories {
-	return &repositories{l, map[string][]string{}, map[string]bool{}, map[string]bool{}, map[string][]string{}}
+	return &repositories{
+		loader: l, remotes: map[string][]string{}, own: map[string]bool{}, likely: map[string]bool{}, listings: map[string][]string{},
+		argoPins: map[string]argocd.Versions{},
+	}
 }
 
 var remoteURL = regexp.MustCompile(`(?m)^\s*url\s*=\s*(\S+[:@]\S+)`)

@@ -23,6 +23,8 @@ func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []s
 		case t.dir == "":
 		case t.flux != nil:
 			result = l.renderFlux(ctx, node, t)
+		case t.recipe != nil && t.recipe.isChart && node.Tool == declared.Application:
+			result = l.renderArgoChart(ctx, node, t, apiVersions)
 		case t.recipe != nil && t.recipe.isChart:
 			result = l.renderDeclaredChart(ctx, node, t, apiVersions)
 		case t.recipe != nil || t.Format == declared.FluxFolder && len(t.listed) > 0:
@@ -78,7 +80,9 @@ func (l *loader) readDirectory(t *target) render.Result {
 			continue
 		}
 		file := &root{input: directory, name: name}
-		l.readLoose(file)
+		if l.readLoose(file); file.skipped.Role == roleToolSettings {
+			file.Result = l.toolSettingsUnderArgo(name)
+		}
 		result.Add(file.Result)
 	}
 	return result

@@ -12,6 +12,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/source/walk"
 )
@@ -31,6 +32,8 @@ type target struct {
 	flux *fluxFolder
 	// known is what is settled before any rendering.
 	known render.Result
+	// argo are the releases of Argo CD that may render it, and zero for another tool.
+	argo argocd.Versions
 }
 
 // resolve finds a source in the tree or the vendored store.
@@ -66,6 +69,9 @@ func (r *repositories) resolve(ctx context.Context, entry *root, object *manifes
 	case source.Obstacle != "":
 		t.note(object, skipped(object, source.Field, source.Obstacle))
 	}
+	if found && argocd.Declares(object) {
+		found = r.settleArgoSource(ctx, entry, argocd.Application{Object: object}, t)
+	}
 	if !found {
 		t.dir, t.known.Incomplete = "", true
 		return t
@@ -98,7 +104,7 @@ func (l *loader) excludesAny(name, top string) bool {
 
 func (l *loader) recipeOf(t *target) *recipe {
 	var found *recipe
-	if t.Format == declared.FluxFolder || t.Format == declared.Detected {
+	if t.Format == declared.FluxFolder || t.Format == declared.Detected || t.Format == declared.Kustomization {
 		found = l.catalog.kustomization(t.dir)
 	}
 	if found == nil && (t.Format == declared.Chart || t.Format == declared.Detected) {
@@ -148,7 +154,7 @@ func (r *repositories) list(ctx context.Context, t *target, object *manifest.Obj
 		case extension == ".jsonnet" && !t.known.Incomplete:
 			t.known.Incomplete = true
 			t.note(object, skipped(object, t.Field, "it is written in Jsonnet"))
-		case walk.IsManifestName(entry.Name):
+		case walk.IsManifestName(entry.Name) || t.Directory.AnyExtension:
 			t.listed = append(t.listed, entry.Name)
 		}
 	}
@@ -198,6 +204,7 @@ func (l *loader) covers(t *target) []string {
 			recipes = append(recipes, inner)
 		}
 	}
+	files = append(files, l.passedOverByArgo(t)...)
 	for _, r := range l.catalog.reach(recipes...) {
 		files = append(append(files, r.file), r.resources...)
 	}

@@ -65,6 +65,8 @@ type shared struct {
 	deadlocked map[*admission.Webhook]bool
 	// writers are the workloads that may create something, by the namespace where they may.
 	writers parallel.Memo[*cluster.Index, map[string][]writer]
+	// projects are the AppProjects of an index.
+	projects parallel.Memo[*cluster.Index, []*cluster.Item]
 	// lazy guards the answers that are worked out when they are first asked for.
 	lazy sync.Mutex
 }

@@ -30,6 +30,9 @@ type Run struct {
 	Parent *Run
 	// DependsOn has a run, or nil, for each entry of the declaration's dependsOn.
 	DependsOn []*Run
+	// Vetoes and MissingProject are what an Application's AppProject has against it.
+	Vetoes         []Veto
+	MissingProject *MissingProject
 
 	rehearsal *shared
 	state     *cluster.State
@@ -127,6 +130,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 	r.inheritHolders(previous)
 	r.findCycles(ctx)
 	r.checkRecord()
+	r.checkProject()
 	for _, step := range r.Steps {
 		if ctx.Err() != nil {
 			return

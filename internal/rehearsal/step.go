@@ -103,6 +103,7 @@ func (s *Step) serverRequest() apiserver.Request {
 		Mode: s.Mode, Lenient: s.Run.applier.Lenient, Retyped: s.Run.applier.Retypes, GeneratesNames: s.Run.applier.GeneratesNames,
 		ApplierGuessed: s.Run.Bundle.ApplierGuessed, HasGate: s.Run.Bundle.SwitchesOn, Defaulter: s.defaulter,
 	}
+	request.Lenient, request.GeneratesNames = request.Lenient || s.DropsUnknownFields, request.GeneratesNames || s.GeneratesName
 	request.IsNew = s.Existing == nil && s.Run.Target.Complete
 	if s.updates() {
 		request.Existing = s.Existing.Object
@@ -135,6 +136,7 @@ func (s *Step) judge() {
 		s.tryOtherDefinitions(request)
 	}
 	s.tryHelm3(request)
+	s.weighVerdict()
 }
 
 // tryOtherDefinitions accepts an object that any CRD of its kind accepts, where nothing says which

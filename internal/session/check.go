@@ -11,6 +11,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/discover"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/report"
 	"github.com/slipway-lint/slipway/internal/settings"
@@ -86,6 +87,7 @@ func (s *Session) renderSettings(path string) discover.Settings {
 		Profile: profile.ID, Cluster: fmt.Sprintf("%s %q", profile.Version(), profile.Cluster),
 		Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
 		ReleaseName: profile.ReleaseName, ValueFiles: profile.Values.Strings(), SetValues: profile.Set,
+		ArgoVersions:   argocd.ParseVersion(string(profile.ArgoCDVersion)),
 		LoadRestrictor: bundle.LoadRestrictor(profile.LoadRestrictor),
 		FluxVersion:    declared.ParseFluxVersion(string(profile.FluxVersion)),
 	}

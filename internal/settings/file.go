@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/suggest"
@@ -55,6 +56,7 @@ type Run struct {
 type Scope struct {
 	KubeVersion    KubeVersion    `yaml:"kube-version" doc:"The Kubernetes release to judge by, such as 1.34."`
 	FluxVersion    FluxVersion    `yaml:"flux-version" doc:"The release of Flux that runs, such as 2.7."`
+	ArgoCDVersion  ArgoCDVersion  `yaml:"argocd-version" doc:"The release of Argo CD that runs, such as 3.4."`
 	Cluster        List[Path]     `yaml:"cluster" doc:"What the cluster holds: empty, or files and folders of its objects."`
 	Applier        Applier        `yaml:"applier" doc:"Who applies the manifests."`
 	Namespace      string         `yaml:"namespace" doc:"The namespace of objects that name none, and of a chart's release."`
@@ -156,6 +158,17 @@ type FluxVersion string
 func (v FluxVersion) Check() error {
 	if !declared.ParseFluxVersion(string(v)).IsKnown {
 		return fmt.Errorf("%q is no release of Flux; write one such as 2.7", v)
+	}
+	return nil
+}
+
+// ArgoCDVersion is a release of Argo CD as people write it.
+type ArgoCDVersion string
+
+// Check reports what is no release.
+func (v ArgoCDVersion) Check() error {
+	if argocd.ParseVersion(string(v)) == (argocd.Versions{}) {
+		return fmt.Errorf("%q is no release of Argo CD; write one such as 3.4", v)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 const everyKey = `version: 1
 flux-version: 2.7
+argocd-version: 3.4
 kube-version: 1.30
 cluster: empty
 applier: argocd

@@ -40,7 +40,7 @@ func schemaOf(t reflect.Type) *jsonSchema {
 	switch value := reflect.Zero(t).Interface().(type) {
 	case enumerated:
 		schema.Enum = value.Choices()
-	case KubeVersion, FluxVersion:
+	case KubeVersion, FluxVersion, ArgoCDVersion:
 		schema.Type = append(schema.Type, "number")
 	}
 	switch t.Kind() {

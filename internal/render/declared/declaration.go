@@ -70,6 +70,8 @@ const (
 	Chart
 	// Directory is plain manifests.
 	Directory
+	// Kustomization is a folder that must hold one.
+	Kustomization
 )
 
 // Source is one thing to render.
@@ -101,6 +103,8 @@ type Helm struct {
 	SkipsMissingFiles, SkipsCRDs bool
 	// Release is set for a HelmRelease.
 	Release *Release
+	// FileParameters each set one value to the text of a file.
+	FileParameters []FileParameter
 }
 
 // ValueFile is a file of values. Its path starts at the chart, unless it names a repository.
@@ -112,10 +116,16 @@ type ValueFile struct {
 	Field  manifest.Path
 }
 
+// FileParameter is Helm's --set-file.
+type FileParameter struct {
+	Name string
+	File ValueFile
+}
+
 // DirectoryOptions choose the files of a directory.
 type DirectoryOptions struct {
-	Recurse          bool
-	Include, Exclude string
+	Recurse, AnyExtension bool
+	Include, Exclude      string
 }
 
 // Repository is where a source is kept, which may or may not be the tree at hand.

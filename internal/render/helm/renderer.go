@@ -34,6 +34,10 @@ type Request struct {
 	Version     schemas.Version
 	// Helm3 renders as Helm 3 does.
 	Helm3 bool
+	// NoCluster renders as helm template does, where lookup finds nothing.
+	NoCluster bool
+	// KubeVersion is what the chart is told of the target, if that is not Version.
+	KubeVersion schemas.Version
 	// APIVersions are served beside the target's own, for .Capabilities.
 	APIVersions []string
 	// ValueFiles, Values, SetValues and SetStrings each override what comes before.
@@ -148,6 +152,7 @@ func (c *chartReader) readInput(request Request) (expand.Input, bool) {
 		IsDeclared: request.Declaration != nil, SkipsSchema: request.SkipsSchema, UpgradeSkipsSchema: request.UpgradeSkipsSchema, UnknownKeys: request.UnknownKeys,
 		ReplacesDefaults: request.ReplacesDefaults, VersionMetadata: request.VersionMetadata, OmittedExtensions: request.OmittedExtensions,
 	}
+	input.NoCluster, input.KubeVersion = request.NoCluster, request.KubeVersion
 	name := path.Clean(filepath.ToSlash(request.Chart))
 	declared := topOf(name)
 	if request.Declaration != nil {

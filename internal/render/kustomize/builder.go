@@ -46,6 +46,8 @@ type Overlay struct {
 	// Fields maps a kustomization's field, such as namespace or patches, to the field of the
 	// declaration that holds its value.
 	Fields map[string]manifest.Path
+	// Edit is set where the fields are put in by kustomize edit, as Argo CD does it.
+	Edit *Edit
 }
 
 // Builder builds the kustomizations of one run. It is safe for concurrent use.

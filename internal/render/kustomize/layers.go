@@ -44,6 +44,9 @@ func (p *plan) addRoot() *layer {
 	all := []settings{k.settings}
 	if p.request.Overlay != nil {
 		all = layOver(k.settings, p.request.Overlay)
+		for _, refusal := range p.request.Overlay.Edit.refusals(k.settings, all[1]) {
+			p.report(refusal)
+		}
 	}
 	root := p.addLayer(nil, dir, k, all)
 	if p.stopped {

@@ -48,6 +48,8 @@ type Input struct {
 	ReleaseName, Namespace string
 	Version                schemas.Version
 	Helm3                  bool
+	NoCluster              bool
+	KubeVersion            schemas.Version
 	APIVersions            []string
 	ValueFiles             []File
 	// Values are JSON.

@@ -2,6 +2,7 @@ package expand
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -24,10 +25,12 @@ const (
 	helm4Version = "v4.3.2"
 )
 
+func (r *run) kubeVersion() schemas.Version { return cmp.Or(r.input.KubeVersion, r.input.Version) }
+
 func (r *run) newCapabilities() *common.Capabilities {
 	capabilities := &common.Capabilities{
 		KubeVersion: common.KubeVersion{
-			Version: fmt.Sprintf("v%s.0", r.input.Version), Major: "1", Minor: strconv.Itoa(int(r.input.Version)),
+			Version: fmt.Sprintf("v%s.0", r.kubeVersion()), Major: "1", Minor: strconv.Itoa(int(r.kubeVersion())),
 		},
 	}
 	capabilities.HelmVersion.Version = helm4Version
@@ -86,12 +89,12 @@ func (r *run) checkKubeVersion() {
 	const patches = 100
 	constraint := r.root.Metadata.KubeVersion
 	for patch := range patches {
-		if constraint == "" || chartutil.IsCompatibleRange(constraint, fmt.Sprintf("v%s.%d", r.input.Version, patch)) {
+		if constraint == "" || chartutil.IsCompatibleRange(constraint, fmt.Sprintf("v%s.%d", r.kubeVersion(), patch)) {
 			return
 		}
 	}
 	at := r.locateMetadata(r.root, func(root manifest.Value) manifest.Value { return root.Get("kubeVersion") })
-	r.report(Failed(at, fmt.Sprintf("it requires kubeVersion %q, and the target is %s", constraint, r.input.Version),
+	r.report(Failed(at, fmt.Sprintf("it requires kubeVersion %q, and the target is %s", constraint, r.kubeVersion()),
 		"Widen kubeVersion, or use a version of the chart that supports the target."))
 	r.doubtAll()
 }

@@ -86,6 +86,9 @@ func (r *run) renderAroundFailures() map[string]string {
 		}
 		p := &pass{begun: map[string]bool{}, lookedUp: map[string]bool{}}
 		rendered, err := r.execute(top, p.functions(), announced)
+		if r.input.NoCluster {
+			clear(p.lookedUp)
+		}
 		if err == nil {
 			for name := range p.lookedUp {
 				r.unsure[name] = true
