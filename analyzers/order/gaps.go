@@ -39,12 +39,17 @@ func contradictedNamespace(step *rehearsal.Step) finding.Finding {
 }
 
 func unnamedNamespace(step *rehearsal.Step) finding.Finding {
-	return phrase.At(step.Item, phrase.Name(step.Item), finding.Finding{
+	found := finding.Finding{
 		Rule: ruleid.NamespaceMissing, Effect: finding.Refused, Doubts: step.UnnamedNamespaceDoubts(),
 		Cure: finding.CureEdit, Subject: "the namespace of " + step.Run.Bundle.Name,
 		Message: fmt.Sprintf("%s %s names no namespace, and Flux has no default one; it fails with \"namespace not specified\"", step.Item.Kind, step.Item.Name),
 		Remedy:  "Name the namespace in the object or in the kustomization, or set targetNamespace on the Flux Kustomization.",
-	})
+	}
+	if sync := step.Run.Bundle.Sync; sync.Argo != nil {
+		found.Message = fmt.Sprintf("%s %s names no namespace, and neither does the destination of Application %s, so Argo CD does not sync it", step.Item.Kind, step.Item.Name, sync.Declaration.Name())
+		found.Remedy = "Set spec.destination.namespace on the Application, or name the namespace in the object."
+	}
+	return phrase.At(step.Item, phrase.Name(step.Item), found)
 }
 
 func terminatingNamespace(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {

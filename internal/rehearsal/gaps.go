@@ -143,7 +143,13 @@ func (s *Step) scopeUnknown() bool { return s.Item.Custom && s.Definition == nil
 
 // UnnamedNamespaceDoubts returns those of a step that LacksNamespace.
 func (s *Step) UnnamedNamespaceDoubts() finding.Doubts {
-	if sync := s.Run.Bundle.Sync; sync != nil && sync.MayGainNamespace {
+	switch sync := s.Run.Bundle.Sync; {
+	case sync == nil:
+	case sync.Argo != nil && !s.Item.Knows(s.Object.Get("metadata", "namespace")):
+		return sync.Argo.Doubts.With(finding.UnknownValue, "a value from outside the input may give it one")
+	case sync.Argo != nil:
+		return sync.Argo.Doubts
+	case sync.MayGainNamespace:
 		return finding.Doubts{{Kind: finding.Inferred, Reason: "a patch from outside the input may give it one"}}
 	}
 	return nil

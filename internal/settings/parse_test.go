@@ -85,7 +85,7 @@ func TestParseReadsEveryKey(t *testing.T) {
 			t.Errorf("%s was not read", k.name)
 		}
 	}
-	if file.KubeVersion != "1.30" || file.Overrides[0].AllowRegistry[0] != "ghcr.io" || file.Exceptions[0].Line != 31 {
+	if file.KubeVersion != "1.30" || file.Overrides[0].AllowRegistry[0] != "ghcr.io" || file.Exceptions[0].Line != 32 {
 		t.Errorf("read as %+v", file)
 	}
 }

@@ -22,7 +22,7 @@ func (a Application) helm(source manifest.Value) declared.Helm {
 			Namespace:   cmp.Or(declared.KnownText(a.Object, spec.Get("namespace")), a.DestinationNamespace()),
 			NoCluster:   true, APIVersions: spec.Get("apiVersions").Texts(), Values: values,
 			Declaration: a.Object, ValuesField: spec.Get("valuesObject").Path(),
-			ValuesUnknown: !parsed || !declared.IsKnown(a.Object, spec), SkipsSchema: spec.Get("skipSchemaValidation").Bool(),
+			ValuesUnknown: !parsed || !declared.IsKnown(a.Object, spec),
 		},
 		SkipsMissingFiles: spec.Get("ignoreMissingValueFiles").Bool(), SkipsCRDs: spec.Get("skipCrds").Bool(),
 	}
@@ -37,10 +37,13 @@ func (a Application) helm(source manifest.Value) declared.Helm {
 		}
 		value, isKnown := a.expand(source, parameter.Get("value"))
 		if !isKnown {
-			request.ValuesUnknown, request.SkipsSchema = true, true
+			// A template's braces would be read as a list.
+			value, request.ValuesUnknown = strings.ReplaceAll(value, "{", `\{`), true
 		}
 		*list = append(*list, parameter.Get("name").Text()+"="+escapeCommas(value))
 	}
+	// A schema would judge the placeholders that stand for unknown values.
+	request.SkipsSchema = request.ValuesUnknown || spec.Get("skipSchemaValidation").Bool()
 	for _, entry := range spec.Get("valueFiles").Items() {
 		if file, ok := a.valueFile(source, entry); ok {
 			options.ValueFiles = append(options.ValueFiles, file)
@@ -60,7 +63,7 @@ func (a Application) helm(source manifest.Value) declared.Helm {
 
 // escapeCommas keeps a value in one piece for --set, unless it is written as a list.
 func escapeCommas(value string) string {
-	if strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") && !strings.HasPrefix(value, "{{") {
+	if strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}") {
 		return value
 	}
 	return strings.ReplaceAll(strings.ReplaceAll(value, `\,`, ","), ",", `\,`)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/render/flux"
 )
@@ -28,6 +29,7 @@ func tables() []declared.Table {
 		flux.KustomizationTables(),
 		flux.ReleaseTables(),
 		[]declared.Table{flux.HelmAnnotations()},
+		argocd.Tables(),
 	)
 }
 
