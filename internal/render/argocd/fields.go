@@ -127,7 +127,7 @@ var projectFields = declared.Table{Title: "Argo CD AppProject", Fields: []declar
 	modelled("spec.destinations.*", "They must allow the destination, and the namespace of each object."),
 	modelled("spec.clusterResourceWhitelist.*", "It must list each cluster-scoped object, and the Namespace of `CreateNamespace=true`."),
 	modelled("spec.clusterResourceBlacklist.*", "It must list none of them."),
-	modelled("spec.namespaceResourceWhitelist.*", "If it has entries, it must list the kind of each namespaced object."),
+	modelled("spec.namespaceResourceWhitelist.*", "If it is set, it must list the kind of each namespaced object."),
 	modelled("spec.namespaceResourceBlacklist.*", "It must list none of them."),
 	modelled("spec.sourceNamespaces", "It must list the namespace of an Application that is not in the project's own."),
 	doubted("spec.permitOnlyProjectScopedClusters", "The clusters' Secrets decide, so a destination that is not listed is a warning."),

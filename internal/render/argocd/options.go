@@ -35,7 +35,7 @@ var syncOptions = []syncOption{
 	{"ClientSideApplyMigration", "false", "true", onApplication, declared.NoBearing, "It only moves the ownership of fields, and Argo CD forces every conflict."},
 	{"CreateNamespace", "true", "false", onApplication, declared.Modelled, "The destination's namespace is created first, if the project allows it."},
 	{"Delete", "false confirm", "true", onBoth, declared.Modelled, "`false` keeps the object when its Application is deleted."},
-	{"FailOnSharedResource", "true", "false", onApplication, declared.NoBearing, "It only decides which of two owners of an object loses."},
+	{"FailOnSharedResource", "true", "false", onApplication, declared.Modelled, "An object that another Application makes too fails the sync."},
 	{"Force", "true", "false", onObject, declared.Modelled, "The object is deleted and made anew where an update is refused. It fails a server-side apply."},
 	{"Prune", "false confirm", "true", onBoth, declared.Modelled, "`false` and `confirm` keep what leaves the repository. On an Application it counts from 3.4."},
 	{"PruneLast", "true", "false", onBoth, declared.NoBearing, "Deletions are always rehearsed last."},

@@ -120,7 +120,7 @@ func (p Project) ListAgainst(kind schema.GroupKind, name string, isNamespaced bo
 	if entries, isKnown := p.list(denying); isKnown && slices.ContainsFunc(entries, names) {
 		return denying
 	}
-	if entries, isKnown := p.list(allowing); isKnown && !slices.ContainsFunc(entries, names) && (len(entries) > 0 || !isNamespaced) {
+	if entries, isKnown := p.list(allowing); isKnown && !slices.ContainsFunc(entries, names) && (p.Get("spec", allowing).Exists() || !isNamespaced) {
 		return allowing
 	}
 	return ""

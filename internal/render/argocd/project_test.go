@@ -69,6 +69,7 @@ func TestAProjectAllowsNamespacedKindsByDefaultAndNoOthers(t *testing.T) {
 		want         string
 	}{
 		{``, true, ""},
+		{`namespaceResourceWhitelist: []`, true, "namespaceResourceWhitelist"},
 		{``, false, "clusterResourceWhitelist"},
 		{`clusterResourceWhitelist: [{group: '*', kind: '*', name: 'team-*'}]`, false, ""},
 		{`clusterResourceWhitelist: [{group: '*', kind: '*', name: other}]`, false, "clusterResourceWhitelist"},
