@@ -210,7 +210,7 @@ func (f *follower) finishArgo(ctx context.Context, node *syncNode) {
 		HasScopedSecrets:  func() bool { return f.shows(ctx, p, scopedSecret) },
 	}
 	settings := f.SettingsFor(node.entry.name)
-	if node.parent == nil && node.entry.release != nil && len(settings.ValueFiles)+len(settings.SetValues) == 0 {
+	if node.entry.release != nil && len(settings.ValueFiles)+len(settings.SetValues) == 0 {
 		node.argo.Doubts = node.argo.Doubts.With(finding.UnknownValue, "the Application comes from a chart that may be installed with other values")
 	}
 	if slices.ContainsFunc(application.Sources(), argocd.BuildsOtherwise) {
