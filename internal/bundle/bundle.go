@@ -85,6 +85,10 @@ type Sync struct {
 	Account types.NamespacedName
 	// IsSuspended is true when the controller does not act on the declaration, or on one that leads to it.
 	IsSuspended bool
+	// IsGuessed is true when the declaration rests on a guess, such as a folder that fits its path. Doubts are
+	// what that means for each finding in the bundle.
+	IsGuessed bool
+	Doubts    finding.Doubts
 	// MayGainNamespace is true when a patch from outside the input may give the declaration a namespace for its objects.
 	MayGainNamespace bool
 	// Waits is true when the bundle counts as ready only once its workloads are.
@@ -103,10 +107,13 @@ type Sync struct {
 
 // Doubts returns those of any failure of the bundle's apply.
 func (b *Bundle) Doubts() finding.Doubts {
-	if b.Sync == nil || !b.Sync.IsSuspended {
+	if b.Sync == nil {
 		return nil
 	}
-	return finding.Doubts{{Kind: finding.Suspended, Reason: "Flux does not apply it until it is resumed"}}
+	if b.Sync.IsSuspended {
+		return b.Sync.Doubts.With(finding.Suspended, "Flux does not apply it until it is resumed")
+	}
+	return b.Sync.Doubts
 }
 
 // Dependency is one entry of dependsOn.

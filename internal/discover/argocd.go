@@ -209,9 +209,9 @@ func (f *follower) finishArgo(ctx context.Context, node *syncNode) {
 		HasGlobalProjects: func() bool { return f.shows(ctx, p, globalProjects) },
 		HasScopedSecrets:  func() bool { return f.shows(ctx, p, scopedSecret) },
 	}
-	settings := f.SettingsFor(node.entry.name)
-	if node.entry.release != nil && len(settings.ValueFiles)+len(settings.SetValues) == 0 {
-		node.argo.Doubts = node.argo.Doubts.With(finding.UnknownValue, "the Application comes from a chart that may be installed with other values")
+	node.argo.Doubts = f.doubtsOnArgo(node.entry, node.parent).And(node.Guesses)
+	if slices.ContainsFunc(application.Sources(), func(spec manifest.Value) bool { return !declared.IsKnown(node.Object, spec.Get("kustomize")) }) {
+		node.Edit(render.WithPlaceholdersUnknown)
 	}
 	if slices.ContainsFunc(application.Sources(), argocd.BuildsOtherwise) {
 		node.Findings = withDoubts(node.Findings, finding.Doubts{{Kind: finding.Inferred, Reason: "the Application asks for another kustomize, or tells it of another cluster"}})
@@ -224,6 +224,15 @@ func (f *follower) finishArgo(ctx context.Context, node *syncNode) {
 	if namespace := application.ManagedNamespace(node.Objects); namespace != nil {
 		node.Objects = append(node.Objects, namespace)
 	}
+}
+
+// doubtsOnArgo are those of any fault in an Application or an ApplicationSet that parent holds, or else the entry.
+func (f *follower) doubtsOnArgo(entry *root, parent *syncNode) finding.Doubts {
+	doubts, settings := parent.guesses(), f.SettingsFor(entry.name)
+	if entry.release != nil && len(settings.ValueFiles)+len(settings.SetValues) == 0 {
+		doubts = doubts.With(finding.UnknownValue, "the Application comes from a chart that may be installed with other values")
+	}
+	return doubts
 }
 
 func withDoubts(findings []finding.Finding, doubts finding.Doubts) []finding.Finding {

@@ -47,6 +47,9 @@ type follower struct {
 	byReal map[string][]*root
 	met    map[syncKey]bool
 	nodes  []*syncNode
+	// clusterSecrets and folders are what generators and guessed paths choose from.
+	clusterSecrets []clusterSecret
+	folders        []string
 	// isCut is true once a limit has stopped the following.
 	isCut bool
 }
@@ -55,6 +58,14 @@ type follower struct {
 type syncKey struct {
 	entry                       *root
 	kind, namespace, name, path string
+}
+
+func (n *syncNode) key() syncKey {
+	key := syncKey{entry: n.entry, kind: n.Object.Kind(), namespace: n.namespace, name: n.Object.Name()}
+	if n.Object != n.written && len(n.Sources) > 0 && (n.Tool == declared.Application || len(n.Guesses) > 0) {
+		key.path = n.Sources[0].Path + n.Sources[0].Pattern
+	}
+	return key
 }
 
 func declares(object *manifest.Object) bool { return flux.Declares(object) || argocd.Declares(object) }
@@ -71,6 +82,7 @@ func (l *loader) followDeclarations(ctx context.Context, roots []*root) []*syncN
 		if u.beside == nil {
 			f.index.Add(u.Objects, u.real, false)
 			f.noteArgoInstalls(u)
+			f.noteClusterSecrets(u, u.Objects)
 		}
 	}
 	builders := f.survey(ctx, pending)
@@ -81,21 +93,34 @@ func (l *loader) followDeclarations(ctx context.Context, roots []*root) []*syncN
 		}
 		var entries []*root
 		entries, pending = pickEntries(pending, builders)
-		var level []*syncNode
-		for _, entry := range entries {
-			level = append(level, f.admitAll(f.read(ctx, entry, nil), 1, &entry.Result)...)
-		}
-		f.descend(ctx, level)
+		f.enter(ctx, entries)
 	}
 	return f.nodes
+}
+
+// enter follows the declarations of roots that nothing else builds.
+func (f *follower) enter(ctx context.Context, entries []*root) {
+	var first, second []*syncNode
+	later := make([][]*syncNode, len(entries))
+	for i, entry := range entries {
+		var now []*syncNode
+		now, later[i] = f.putOffVariables(f.read(ctx, entry, nil, &entry.Result))
+		first = append(first, f.admitAll(now, 1, &entry.Result)...)
+	}
+	f.descend(ctx, first)
+	for i, entry := range entries {
+		second = append(second, f.admitAll(later[i], 1, &entry.Result)...)
+	}
+	f.descend(ctx, second)
 }
 
 // survey returns, for each root, the other roots whose declarations would build it.
 func (f *follower) survey(ctx context.Context, declaring []*root) map[*root][]*root {
 	var nodes []*syncNode
 	for _, u := range declaring {
-		nodes = append(nodes, f.read(ctx, u, nil)...)
+		nodes = append(nodes, f.read(ctx, u, nil, &render.Result{})...)
 	}
+	nodes = f.settle(nodes)
 	builders := map[*root][]*root{}
 	for _, node := range nodes[:min(len(nodes), f.limits.declared)] {
 		for _, source := range node.Sources {
@@ -143,7 +168,8 @@ func pickEntries(pending []*root, builders map[*root][]*root) (entries, rest []*
 }
 
 // read returns the declarations among the objects of parent, or of the entry if parent is nil.
-func (f *follower) read(ctx context.Context, entry *root, parent *syncNode) []*syncNode {
+// holder is told what is wrong with an ApplicationSet.
+func (f *follower) read(ctx context.Context, entry *root, parent *syncNode, holder *render.Result) []*syncNode {
 	objects, fallback := entry.Objects, f.SettingsFor(entry.name).Namespace
 	if parent != nil {
 		objects, fallback = parent.Objects, parent.Namespace
@@ -157,19 +183,23 @@ func (f *follower) read(ctx context.Context, entry *root, parent *syncNode) []*s
 		if object.Namespace() != "" {
 			namespace = declared.KnownText(object, object.Get("metadata", "namespace"))
 		}
-		view, tree := &declared.View{Index: f.index, Home: entry.real}, f.treeFor(ctx, entry.input)
+		view := &declared.View{Index: f.index, Home: entry.real}
 		view.FluxSetting = f.SettingsFor(entry.name).FluxVersion
 		var declarations []*declared.Declaration
-		if flux.Declares(object) {
+		var consulted []string
+		switch {
+		case flux.Declares(object):
 			declarations = append(declarations, flux.Read(object, namespace, view))
-		} else {
-			declarations = argocd.Read(object, tree)
+		case object.Kind() == "ApplicationSet":
+			declarations, consulted = f.generateApplications(ctx, entry, parent, object, holder)
+		default:
+			declarations = append(declarations, argocd.Application{Object: object}.Declaration())
 		}
 		for _, declaration := range declarations {
-			f.learn(entry.input, declaration)
+			f.learn(ctx, entry, declaration)
 			nodes = append(nodes, &syncNode{
 				Declaration: declaration, written: object, namespace: namespace,
-				entry: entry, parent: parent, view: view, consulted: tree.read,
+				entry: entry, parent: parent, view: view, consulted: consulted,
 			})
 		}
 	}
@@ -179,12 +209,8 @@ func (f *follower) read(ctx context.Context, entry *root, parent *syncNode) []*s
 // admitAll returns the nodes that are new and within the limits. holder is told of a limit.
 func (f *follower) admitAll(nodes []*syncNode, depth int, holder *render.Result) []*syncNode {
 	var admitted []*syncNode
-	for _, node := range nodes {
-		key := syncKey{entry: node.entry, kind: node.Object.Kind(), namespace: node.namespace, name: node.Object.Name()}
-		if node.Object != node.written && len(node.Sources) > 0 {
-			key.path = node.Sources[0].Path
-		}
-		switch {
+	for _, node := range f.settle(nodes) {
+		switch key := node.key(); {
 		case f.met[key]:
 		case len(f.nodes) >= f.limits.declared:
 			f.cut(node, holder, fmt.Sprintf("%d declared bundles", f.limits.declared))
@@ -220,10 +246,11 @@ func (f *follower) descend(ctx context.Context, level []*syncNode) {
 				f.finishFlux(ctx, node)
 				f.index.Add(node.Objects, node.entry.real, true)
 			}
+			f.noteClusterSecrets(node.entry, node.Objects)
 		}
 		var next []*syncNode
 		for _, node := range level {
-			next = append(next, f.admitAll(f.read(ctx, node.entry, node), depth, &node.Result)...)
+			next = append(next, f.admitAll(f.read(ctx, node.entry, node, &node.Result), depth, &node.Result)...)
 		}
 		level = next
 	}

@@ -119,7 +119,7 @@ func (l *loader) declaredBundle(node *syncNode) *bundle.Bundle {
 		b.Release = node.unrenderedRelease()
 	}
 	b.Sync.Account, b.Sync.MayGainNamespace, b.Sync.IsSuspended = node.Account, node.mayGainNamespace, node.IsSuspended
-	b.Sync.Argo = node.argo
+	b.Sync.Argo, b.Sync.IsGuessed, b.Sync.Doubts = node.argo, len(node.guesses()) > 0, node.doubts()
 	if node.parent != nil {
 		b.Sync.Parent = node.parent.bundle
 		b.Sync.IsSuspended = node.IsSuspended || b.Sync.Parent.Sync.IsSuspended
@@ -137,6 +137,10 @@ func (l *loader) recordDeclaration(node *syncNode) *source.Record {
 	for _, object := range node.view.Consulted {
 		names = append(names, filesOf(object)...)
 	}
+	return l.recordOf(names)
+}
+
+func (l *loader) recordOf(names []string) *source.Record {
 	files, record := l.files.Recording()
 	for _, name := range names {
 		// The snapshot holds the text already, and what is wrong with it is reported where it is used.
@@ -147,7 +151,7 @@ func (l *loader) recordDeclaration(node *syncNode) *source.Record {
 
 func (n *syncNode) applier() bundle.Applier {
 	switch {
-	case n.Tool == declared.FluxKustomization:
+	case n.Tool == declared.FluxKustomization, n.Tool == declared.ResourceSet:
 		return bundle.Flux
 	case n.Tool == declared.Application:
 		return bundle.ArgoCD

@@ -13,7 +13,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/ruleid"
-	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // repositories tells which of the repositories that declarations name is the tree at hand. A
@@ -27,8 +26,12 @@ type repositories struct {
 	own map[string]bool
 	// likely are the repositories some of whose paths are found in the tree.
 	likely map[string]bool
-	// listings are the files under each top, for git generators.
-	listings map[string][]string
+	// checkouts are the files under each top, for git generators.
+	checkouts map[string]argocd.Checkout
+	// artifactTops are the folders that OCI artifacts and buckets are surely made of. pushed are those
+	// that the scripts under each top push, by address.
+	artifactTops map[string]string
+	pushed       map[string]map[string]string
 	// argoInstalls are the releases of Argo CD among the roots' objects. argoPins adds those that each top pins.
 	argoInstalls argocd.Versions
 	argoPins     map[string]argocd.Versions
@@ -36,7 +39,8 @@ type repositories struct {
 
 func newRepositories(l *loader) *repositories {
 	return &repositories{
-		loader: l, remotes: map[string][]string{}, own: map[string]bool{}, likely: map[string]bool{}, listings: map[string][]string{},
+		loader: l, remotes: map[string][]string{}, own: map[string]bool{}, likely: map[string]bool{},
+		checkouts: map[string]argocd.Checkout{}, artifactTops: map[string]string{}, pushed: map[string]map[string]string{},
 		argoPins: map[string]argocd.Versions{},
 	}
 }
@@ -63,8 +67,10 @@ func (r *repositories) isRemote(p *inputPath, repository declared.Repository) bo
 }
 
 // learn takes in what a declaration shows about its repositories.
-func (r *repositories) learn(p *inputPath, declaration *declared.Declaration) {
-	for _, source := range declaration.Sources {
+func (r *repositories) learn(ctx context.Context, entry *root, declaration *declared.Declaration) {
+	p := entry.input
+	for _, source := range declaration.Paths() {
+		r.learnArtifact(ctx, entry, source)
 		repository := source.Repository
 		if source.Format == declared.Opaque || source.Remote != nil {
 			continue
@@ -98,12 +104,10 @@ func (r *repositories) search(p *inputPath, within string) (top, name string, fo
 // find returns where a path of a repository is in the tree.
 func (r *repositories) find(entry *root, repository declared.Repository, within string) (top, name string, found bool) {
 	p := entry.input
-	if top, name, found = r.search(p, within); !found && repository.IsBootstrap && !repository.IsGit {
-		// An OCI artifact or a bucket is often made of one folder, which then holds the declaration too.
-		for _, dir := range r.names.Upward(path.Dir(entry.start().File)) {
-			if below := r.names.Join(dir, path.Clean("/"+within)); r.files.Allows(dir) && r.files.Exists(below) {
-				return dir, below, true
-			}
+	top, name, found = r.search(p, within)
+	if dir, isArtifact := r.artifactTops[repository.String()]; isArtifact && !repository.IsGit {
+		if below := r.names.Join(dir, path.Clean("/"+within)); r.files.Exists(below) || !found {
+			return dir, below, r.files.Exists(below)
 		}
 	}
 	// Every repository has a root, so finding one says nothing.
@@ -115,10 +119,13 @@ func (r *repositories) find(entry *root, repository declared.Repository, within 
 func (r *repositories) notFound(p *inputPath, object *manifest.Object, source declared.Source) finding.Finding {
 	repository := source.Repository
 	isOwn := r.own[repository.Address]
+	if !repository.IsGit {
+		isOwn = r.isOwnArtifact(p, object, repository)
+	}
 	if isOwn && repository.MayDiffer {
 		return skipped(object, source.Field, fmt.Sprintf("it takes more from %s than this checkout holds, such as another revision", repository))
 	}
-	if !repository.IsGit || repository.MayDiffer || r.isForeign(p, repository) || !isOwn && !r.likely[repository.String()] {
+	if !repository.IsGit && !isOwn || repository.MayDiffer || r.isForeign(p, repository) || !isOwn && !r.likely[repository.String()] {
 		return skipped(object, source.Field, fmt.Sprintf("its source, %s, is not in this tree", repository))
 	}
 	fault := finding.Finding{
@@ -139,48 +146,4 @@ func skipped(object *manifest.Object, field manifest.Path, reason string) findin
 		Message: fmt.Sprintf("what %s %s applies is not checked: %s", object.Kind(), object.Name(), reason),
 		Remedy:  "Run slipway on those manifests, or on their rendered output, where they are kept.",
 	}.On(object, field)
-}
-
-// generatorTree is a PATH as the git generators of an ApplicationSet see it.
-type generatorTree struct {
-	*repositories
-	list  func(top string) []walk.Entry
-	input *inputPath
-	// read are the files whose content was used.
-	read []string
-}
-
-func (r *repositories) treeFor(ctx context.Context, p *inputPath) *generatorTree {
-	return &generatorTree{repositories: r, input: p, list: func(top string) []walk.Entry {
-		// A repository that cannot be listed generates nothing that is known.
-		entries, _ := walk.Folder(ctx, top, r.walkOptions(p))
-		return entries
-	}}
-}
-
-func (t *generatorTree) Files(repository declared.Repository) []string {
-	top := t.input.top()
-	if t.isForeign(t.input, repository) {
-		return nil
-	}
-	if _, known := t.listings[top]; !known {
-		t.listings[top] = nil
-		for _, entry := range t.list(top) {
-			if !entry.IsDir && (entry.Skipped == "" || entry.SameAs != "") {
-				t.listings[top] = append(t.listings[top], t.below(top, entry.Name))
-			}
-		}
-	}
-	return t.listings[top]
-}
-
-func (t *generatorTree) Data(_ declared.Repository, file string) manifest.Value {
-	name := t.names.Join(t.input.top(), file)
-	t.read = append(t.read, name)
-	// A file that does not parse leaves its parameters unknown.
-	data, _ := t.files.Read(name)
-	if documents, _ := manifest.Parse(name, data, manifest.Helm); len(documents) > 0 {
-		return documents[0].Root
-	}
-	return manifest.Value{}
 }

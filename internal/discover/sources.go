@@ -10,12 +10,16 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/render/flux"
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
 )
 
 // renderNode renders the sources of one declaration. apiVersions are the custom APIs in the input.
 func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []string) {
 	defer l.progress.add(1, 0)
+	if node.Tool == declared.ResourceSet {
+		node.Add(flux.RenderResourceSet(ctx, node.Object, node.namespace, node.view))
+	}
 	for _, t := range node.targets {
 		node.Add(t.known)
 		var result render.Result

@@ -14,6 +14,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/render/flux"
 	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
@@ -47,6 +48,9 @@ func (r *repositories) resolve(ctx context.Context, entry *root, object *manifes
 			declared.MaxAlternatives, object.Kind(), object.Name()), object.Locate(nil).Key)
 		refusal.Remedy = "Use fewer braces in the pattern."
 		t.note(object, refusal.On(object, source.Field))
+	case !r.checkCopies(entry, t):
+	case source.Fault != "":
+		t.note(object, flux.Failure(object, source.Field, source.Fault, "Correct the path, or add a copy to the ArtifactGenerator.", nil))
 	case source.Remote != nil:
 		t.known.Remotes = append(t.known.Remotes, *source.Remote)
 		if t.dir, found = r.vendored.Find(*source.Remote); found {

@@ -58,6 +58,9 @@ func (s *Step) takesOwnership() bool {
 	if b.Sync == nil && !s.Run.IsHelmRelease() || s.Skipped || s.Shares || s.Object.Name() == "" || s.Item.HasUnknownName() || !s.Item.KnowsNamespace() {
 		return false
 	}
+	if b.Sync != nil && b.Sync.IsGuessed {
+		return false
+	}
 	return s.Namespace == "" || s.Object.Namespace() != "" || !b.NamespaceGuessed
 }
 

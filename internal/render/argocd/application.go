@@ -26,23 +26,11 @@ func Declares(object *manifest.Object) bool {
 	return (kind == "Application" || kind == "ApplicationSet") && strings.HasPrefix(object.APIVersion(), Group+"/")
 }
 
-// Read returns what an object declares.
-func Read(object *manifest.Object, tree Tree) []*declared.Declaration {
-	applications := []*manifest.Object{object}
-	if object.Kind() == "ApplicationSet" {
-		applications = generate(object, tree)
-	}
-	declarations := make([]*declared.Declaration, len(applications))
-	for i, object := range applications {
-		declarations[i] = Application{object}.declaration()
-	}
-	return declarations
-}
-
 // Application is an object of that kind, written or generated.
 type Application struct{ *manifest.Object }
 
-func (a Application) declaration() *declared.Declaration {
+// Declaration returns what the Application asks to have applied.
+func (a Application) Declaration() *declared.Declaration {
 	declaration := &declared.Declaration{
 		Tool: declared.Application, Object: a.Object, Namespace: a.DestinationNamespace(), Destination: a.destination(), Options: a.Options(Current),
 	}

@@ -1,225 +1,121 @@
 package argocd
 
 import (
+	"context"
 	"fmt"
-	"maps"
-	"path"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/declared"
+	"github.com/slipway-lint/slipway/internal/render/gotemplate"
+	"github.com/slipway-lint/slipway/internal/ruleid"
+	"github.com/slipway-lint/slipway/internal/worker"
 )
 
-// maxGenerated is the most Applications that are worked out for one matrix. A larger one counts as unknown.
-const maxGenerated = 1000
+// The limits of one ApplicationSet. A generator that passes one counts as unknown.
+const (
+	// maxGenerated is the most results of one generator.
+	maxGenerated = 1000
+	// maxRuns is how often generators are run. The second of a matrix runs for each result of the first.
+	maxRuns = 10_000
+)
 
-// Tree shows git generators the files of a repository.
+// Tree shows generators what the input holds.
 type Tree interface {
-	// Files returns the paths of its files, or none if it is not the tree at hand.
-	Files(declared.Repository) []string
-	// Data returns what a YAML or JSON file holds.
-	Data(repository declared.Repository, file string) manifest.Value
+	// Checkout returns what the tree holds of a repository.
+	Checkout(declared.Repository) Checkout
+	// Read returns a file of a checkout, and the name that findings know it by.
+	Read(file string) (name string, data []byte, err error)
+	// HasNewGlobbing reports whether Argo CD is shown to match the paths of files as a shell does.
+	HasNewGlobbing() bool
+	ClusterSecrets() []ClusterSecret
 }
 
-// parameters are one result of a generator. Nested names are joined with dots. A generator whose
-// results only the cluster knows gives one result, with no parameters.
-type parameters map[string]string
-
-// generate returns the Applications of a set. What cannot be filled in is unknown in them.
-func generate(set *manifest.Object, tree Tree) []*manifest.Object {
-	template := set.Get("spec", "template")
-	blank := &manifest.Object{Origin: templateOrigin{set}, Content: map[string]any{
-		"apiVersion": set.APIVersion(), "kind": "Application",
-		"metadata": template.Get("metadata").Data(), "spec": template.Get("spec").Data(),
-	}}
-	for _, unknown := range set.Unknown {
-		if unknown.HasPrefix(template.Path()) {
-			blank.Unknown = append(blank.Unknown, unknown[len(template.Path()):])
-		}
-	}
-	var applications []*manifest.Object
-	for _, generator := range set.Get("spec", "generators").Items() {
-		base := *blank
-		if set.Get("spec", "templatePatch").Exists() || overridesTemplate(generator) {
-			base.Unknown = []manifest.Path{manifest.NewPath("spec")}
-		}
-		for _, given := range (generation{set, tree}).run(generator) {
-			applications = append(applications, render.Rewrite(&base, given.edit))
-		}
-	}
-	return applications
-}
-
-func overridesTemplate(generator manifest.Value) bool {
-	return slices.ContainsFunc(generator.Keys(), func(key string) bool { return generator.Get(key, "template").Exists() })
-}
-
-type templateOrigin struct{ set *manifest.Object }
-
-func (o templateOrigin) Locate(path manifest.Path) manifest.Place {
-	place := o.set.Locate(append(manifest.NewPath("spec", "template"), path...))
-	place.Literal = false
-	return place
-}
-
-var (
-	action       = regexp.MustCompile(`\{\{.*?\}\}`)
-	segmentIndex = regexp.MustCompile(`^index \.path\.segments (\d+)$`)
-)
-
-// edit fills in the actions that only name a parameter, in either template syntax.
-func (p parameters) edit(_ manifest.Path, text string, _ bool) (any, render.Change) {
-	if !strings.Contains(text, "{{") {
-		return nil, render.Kept
-	}
-	change := render.Replaced
-	filled := action.ReplaceAllStringFunc(text, func(written string) string {
-		name := segmentIndex.ReplaceAllString(strings.Trim(written, "{}- "), "path[$1]")
-		value, ok := p[strings.TrimPrefix(name, ".")]
-		if !ok || len(value) > maxParameter {
-			change = render.Unknown
-			return written
-		}
-		return value
-	})
-	if strings.Contains(filled, "{{") || strings.Contains(filled, "${") {
-		change = render.Unknown
-	}
-	return filled, change
-}
-
-// maxParameter keeps a template from growing beyond measure.
-const maxParameter = 256
-
+// generation works out one ApplicationSet.
 type generation struct {
+	ctx  context.Context
 	set  *manifest.Object
 	tree Tree
+	// isGo is true for Go templates, whose parameters nest. The others have dotted names.
+	isGo    bool
+	options gotemplate.Request
+	engine  *gotemplate.Engine
+	// stop is the error after which no template is filled in.
+	stop error
+	// outer is the result of a matrix's first generator, while the second runs for it.
+	outer  parameters
+	runs   int
+	names  map[string]bool
+	faults []finding.Finding
 }
 
-func (g generation) run(generator manifest.Value) []parameters {
-	var results []parameters
-	switch {
-	case generator.Get("selector").Exists():
-	case generator.Get("list").Exists():
-		for _, element := range generator.Get("list", "elements").Items() {
-			results = append(results, parameters{}.with("", element.Data()))
-		}
-	case generator.Get("git").Exists():
-		results = g.git(generator.Get("git"))
-	case generator.Get("matrix").Exists():
-		results = g.matrix(generator.Get("matrix", "generators").Items())
-	}
-	if len(results) == 0 {
-		return []parameters{{}}
-	}
-	return results
+// Generate returns what the Applications of a set declare, and what is wrong with the set. What cannot be
+// worked out is unknown in them.
+func Generate(ctx context.Context, set *manifest.Object, tree Tree) ([]*declared.Declaration, render.Result) {
+	return generate(ctx, set, tree, worker.DefaultLimits())
 }
 
-func (g generation) matrix(generators []manifest.Value) []parameters {
-	if len(generators) != 2 {
-		return nil
+func generate(ctx context.Context, set *manifest.Object, tree Tree, limits worker.Limits) ([]*declared.Declaration, render.Result) {
+	g := &generation{
+		ctx: ctx, set: declared.WithPlaceholders(set), tree: tree, isGo: set.Get("spec", "goTemplate").Bool(),
+		engine: gotemplate.NewEngine(limits), names: map[string]bool{},
 	}
-	outer, inner := g.run(generators[0]), g.run(generators[1])
-	if len(outer)*len(inner) > maxGenerated {
-		return nil
-	}
-	var results []parameters
-	for _, first := range outer {
-		for _, second := range inner {
-			combined := maps.Clone(second)
-			maps.Copy(combined, first)
-			results = append(results, combined)
-		}
-	}
-	return results
-}
-
-func (g generation) git(spec manifest.Value) []parameters {
-	isTooWide := func(entry manifest.Value) bool { return declared.HasTooManyAlternatives(entry.Get("path").Text()) }
-	if spec.Get("pathParamPrefix").Exists() || slices.ContainsFunc(spec.Get("files").Items(), isTooWide) {
-		return nil
-	}
-	repository := repositoryOf(g.set, spec, "revision")
-	files := g.tree.Files(repository)
-	var results []parameters
-	for _, dir := range folders(files) {
-		if chosen(spec.Get("directories"), dir, path.Match) {
-			results = append(results, pathParameters(dir))
-		}
-	}
-	for _, file := range files {
-		if !chosen(spec.Get("files"), file, doublestar.Match) {
-			continue
-		}
-		content := g.tree.Data(repository, file)
-		entries := content.Items()
-		if len(entries) == 0 {
-			entries = []manifest.Value{content}
-		}
-		for _, entry := range entries {
-			results = append(results, pathParameters(path.Dir(file)).with("", entry.Data()).with("path.filename", path.Base(file)))
-		}
-	}
-	for _, result := range results {
-		result.with("values", spec.Get("values").Data())
-	}
-	return results
-}
-
-// folders leaves out hidden ones, as Argo CD does.
-func folders(files []string) []string {
-	found := map[string]bool{}
-	for _, file := range files {
-		for dir := path.Dir(file); dir != "." && dir != "/" && !found[dir]; dir = path.Dir(dir) {
-			found[dir] = !strings.Contains("/"+dir, "/.")
-		}
-	}
-	maps.DeleteFunc(found, func(_ string, isShown bool) bool { return !isShown })
-	return slices.Sorted(maps.Keys(found))
-}
-
-// chosen reports whether a name matches an entry, and none that excludes.
-func chosen(entries manifest.Value, name string, match func(pattern, name string) (bool, error)) bool {
-	included := false
-	for _, entry := range entries.Items() {
-		if matches, _ := match(entry.Get("path").Text(), name); matches {
-			if entry.Get("exclude").Bool() {
-				return false
+	g.readOptions()
+	var declarations []*declared.Declaration
+	for _, generator := range g.set.Get("spec", "generators").Items() {
+		for _, kind := range kindsOf(generator) {
+			blank := g.blankApplication(generator.Get(kind, "template"))
+			for _, given := range g.run(generator, kind, 0) {
+				if application, ok := g.application(blank, given); ok {
+					declarations = append(declarations, given.declare(application))
+				}
 			}
-			included = true
 		}
 	}
-	return included
-}
-
-var notInNames = regexp.MustCompile(`[^-a-z0-9.]`)
-
-func pathParameters(dir string) parameters {
-	p := parameters{
-		"path": dir, "path.path": dir, "path.basename": path.Base(dir),
-		"path.basenameNormalized": strings.Trim(notInNames.ReplaceAllString(strings.ToLower(path.Base(dir)), "-"), "-."),
-	}
-	for i, segment := range strings.Split(dir, "/") {
-		p[fmt.Sprintf("path[%d]", i)] = segment
-	}
-	return p
-}
-
-// with adds the scalars in data, under their dotted names.
-func (p parameters) with(name string, data any) parameters {
-	switch data := data.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			p.with(strings.TrimPrefix(name+"."+key, "."), data[key])
+	// Where Argo CD stops at a fault, the Applications that are left out may provide anything.
+	result := render.Result{Findings: g.faults, Incomplete: len(g.faults) > 0}
+	for i := range result.Findings {
+		if result.Findings[i].Object != nil {
+			result.Findings[i].Object = set
 		}
-	case []any, nil:
-	default:
-		p[name] = fmt.Sprint(data)
 	}
-	return p
+	if g.stop != nil {
+		result.Add(gotemplate.Stopped(set, g.stop))
+	}
+	return declarations, result
+}
+
+func (g *generation) readOptions() {
+	for _, option := range g.set.Get("spec", "goTemplateOptions").Items() {
+		switch text := option.Text(); {
+		case slices.Contains([]string{"missingkey=error", "missingkey=zero", "missingkey=default", "missingkey=invalid"}, text):
+			g.options.IsStrict, g.options.ZeroesMissing = text == "missingkey=error", text == "missingkey=zero"
+		case g.isGo && !declared.HoldsPlaceholder(text):
+			g.refuse(parameters{}, option.Path(), fmt.Sprintf("Go templates have no option %q", text), "The only option is missingkey, with error, zero, default or invalid.")
+		}
+	}
+}
+
+// refusal returns the finding for a fault that keeps Argo CD from generating anything.
+func (g *generation) refusal(given parameters, problem, remedy string) finding.Finding {
+	return finding.Finding{
+		Rule: ruleid.RenderFailed, Effect: finding.Refused, Cure: finding.CureEdit, Remedy: remedy, Doubts: given.allDoubts().And(g.outer.allDoubts()),
+		Message: fmt.Sprintf("%s, so ApplicationSet %s creates and updates no Application", problem, g.set.Name()),
+	}
+}
+
+func (g *generation) refuse(given parameters, field manifest.Path, problem, remedy string) {
+	g.report(g.refusal(given, problem, remedy).On(g.set, field))
+}
+
+// report keeps one finding for each place, the surest, however many Applications run into it.
+func (g *generation) report(fault finding.Finding) {
+	switch i := slices.IndexFunc(g.faults, func(other finding.Finding) bool { return other.At == fault.At && other.Rule == fault.Rule }); {
+	case i < 0:
+		g.faults = append(g.faults, fault)
+	case len(fault.Doubts) < len(g.faults[i].Doubts):
+		g.faults[i] = fault
+	}
 }

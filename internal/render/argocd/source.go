@@ -66,8 +66,10 @@ func (a Application) source(spec manifest.Value) declared.Source {
 	switch {
 	case slices.Contains(sections, "plugin"):
 		return declared.Source{Field: spec.Get("plugin").Path(), Obstacle: "it takes a plugin, which only Argo CD can run"}
-	case !spec.Exists() || len(sections) > 1 || !a.knows(spec, "path", "chart", "kustomize", "directory"):
+	case !spec.Exists() || len(sections) > 1 || !a.knows(spec, "chart", "directory") || !a.knows(spec.Get("kustomize"), "patches", "components", "replicas"):
 		return declared.Source{}
+	case !a.knows(spec, "path"):
+		return declared.Open(repositoryOf(a.Object, spec, "targetRevision"), spec.Get("path"))
 	}
 	directory := spec.Get("directory")
 	source := declared.Source{

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render/helm"
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
@@ -22,6 +23,7 @@ const (
 	FluxKustomization Tool = iota
 	HelmRelease
 	Application
+	ResourceSet
 )
 
 // Declaration is one object's request to apply a bundle.
@@ -36,6 +38,8 @@ type Declaration struct {
 	Account types.NamespacedName
 	// IsSuspended is true when the controller does not act on it.
 	IsSuspended bool
+	// Guesses are the reasons why it may not be declared as it stands.
+	Guesses finding.Doubts
 	Options
 	DependsOn []Dependency
 	// Sources are rendered one by one and applied together.
@@ -79,6 +83,12 @@ type Source struct {
 	Format Format
 	// Obstacle says why an Opaque source cannot be rendered, where that is worth a note.
 	Obstacle string
+	// Fault says why the controller refuses an Opaque source, where that is sure.
+	Fault string
+	// Pattern is the path of an Opaque source, where that holds placeholders.
+	Pattern string
+	// Copies are what an ArtifactGenerator puts into the source.
+	Copies []Copy
 
 	// Path is within Repository, and Field is where the declaration gives it.
 	Repository Repository
@@ -92,6 +102,12 @@ type Source struct {
 	SkipsMissingComponents bool
 	Helm                   Helm
 	Directory              DirectoryOptions
+}
+
+// Copy is a path that an ArtifactGenerator copies. Its Field is in the generator.
+type Copy struct {
+	Source
+	Generator *manifest.Object
 }
 
 // Helm is how a chart is rendered.

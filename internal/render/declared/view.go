@@ -45,7 +45,7 @@ func (x *Index) Add(objects []*manifest.Object, home string, isRendered bool) {
 	for _, object := range objects {
 		var names []string
 		switch object.Kind() {
-		case "ConfigMap", "Secret", "GitRepository", "OCIRepository", "Bucket", "HelmRepository", "HelmChart":
+		case "ConfigMap", "Secret", "GitRepository", "OCIRepository", "Bucket", "HelmRepository", "HelmChart", "ResourceSetInputProvider":
 			names = []string{object.Name()}
 		case "ArtifactGenerator":
 			for _, artifact := range object.Get("spec", "artifacts").Items() {

@@ -60,7 +60,9 @@ func kustomizationTable() declared.Table {
 }
 
 func annotationTable() declared.Table {
-	row := func(name, note string) []declared.Field { return fieldRows(declared.Modelled, note, annotationPrefix+name) }
+	row := func(name, note string) []declared.Field {
+		return fieldRows(declared.Modelled, note, annotationPrefix+name)
+	}
 	return fieldTable("annotations",
 		row("substitute", "`disabled` keeps the object's variables as they are."),
 		row("decrypt", "`disabled` lets an encrypted object pass."),
@@ -99,7 +101,7 @@ func sourceTables() []declared.Table {
 			fetched, secrets("spec.certSecretRef.name", "spec.verify.secretRef.name", "spec.verify.trustedRootSecretRef.name"),
 			access("spec.insecure", "spec.verify.provider", "spec.verify.matchOIDCIdentity")),
 		fieldTable("Bucket",
-			fieldRows(doubted, "What the bucket holds is not known. A Kustomization's path is built where the tree has it.", "spec.bucketName", "spec.prefix"),
+			fieldRows(doubted, "A Kustomization's path is built where the tree has it, and missed where the bucket holds Flux's own declarations.", "spec.bucketName", "spec.prefix"),
 			fetched, secrets("spec.certSecretRef.name", "spec.sts.secretRef.name", "spec.sts.certSecretRef.name"),
 			access("spec.endpoint", "spec.region", "spec.insecure", "spec.sts.endpoint", "spec.sts.provider")),
 		fieldTable("HelmRepository",
@@ -114,6 +116,6 @@ func sourceTables() []declared.Table {
 			fieldRows(modelled, "The source must exist.", "spec.sourceRef.*"),
 			suspended, secrets("spec.verify.secretRef.name"), access("spec.verify.provider", "spec.verify.matchOIDCIdentity"), times[:1]),
 		fieldTable("ExternalArtifact",
-			fieldRows(doubted, "The artifact is traced through its ArtifactGenerator where the copies keep their layout, and else is not rendered.", "spec.sourceRef")),
+			fieldRows(doubted, "The artifact is traced through its ArtifactGenerator where the copies keep their layout or move one folder, and else is not rendered.", "spec.sourceRef")),
 	}
 }

@@ -14,11 +14,11 @@ import (
 	"github.com/slipway-lint/slipway/internal/render/declared"
 )
 
-// Declares reports whether an object is a Flux Kustomization or a HelmRelease.
+// Declares reports whether an object is a Flux Kustomization, a HelmRelease or a ResourceSet.
 func Declares(object *manifest.Object) bool {
 	kind := object.Kind()
 	return kind == "Kustomization" && strings.HasPrefix(object.APIVersion(), "kustomize.toolkit.fluxcd.io/") ||
-		kind == "HelmRelease" && strings.HasPrefix(object.APIVersion(), "helm.toolkit.fluxcd.io/")
+		kind == "HelmRelease" && strings.HasPrefix(object.APIVersion(), "helm.toolkit.fluxcd.io/") || isResourceSet(object)
 }
 
 // Read returns what an object declares. namespace is the one that it is applied to, or "" if unknown.
@@ -27,6 +27,8 @@ func Read(object *manifest.Object, namespace string, view *declared.View) *decla
 	read := r.kustomization
 	if object.Kind() == "HelmRelease" {
 		read = r.helmRelease
+	} else if isResourceSet(object) {
+		read = r.resourceSet
 	}
 	declaration := read()
 	declaration.Destination = r.destination()
@@ -55,8 +57,10 @@ func (r reader) destination() *declared.Destination {
 func (r reader) kustomization() *declared.Declaration {
 	source := r.locate(r.spec.Get("sourceRef"), r.namespace, r.spec.Get("path").Text(), declared.FluxFolder)
 	source.Field = r.spec.Get("path").Path()
-	if !declared.IsKnown(r.object, r.spec.Get("path")) || !declared.IsKnown(r.object, r.spec.Get("components")) {
+	if !declared.IsKnown(r.object, r.spec.Get("components")) || !declared.IsKnown(r.object, r.spec.Get("path")) && source.Format == declared.Opaque {
 		source = declared.Source{}
+	} else if !declared.IsKnown(r.object, r.spec.Get("path")) {
+		source = declared.Open(source.Repository, r.spec.Get("path"))
 	}
 	source.SkipsMissingComponents = r.spec.Get("ignoreMissingComponents").Bool()
 	patched := withOldPatches(r.object)

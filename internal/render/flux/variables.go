@@ -62,6 +62,12 @@ func (r reader) variables() *variables {
 		}
 	}
 	v.set(r.object, postBuild.Get("substitute"))
+	// What is unknown in the Kustomization itself reaches the build as a variable, as in a targetNamespace.
+	for _, name := range declared.UnknownNames(r.object) {
+		if _, isSet := v.byName[name]; !isSet {
+			v.byName[name] = variable{}
+		}
+	}
 	if v.areInUse() {
 		v.strictness = r.strictness()
 	}

@@ -35,7 +35,7 @@ type pass struct {
 }
 
 func (p *pass) functions() template.FuncMap {
-	functions := steadyFunctions()
+	functions := SteadyFunctions()
 	refuse := func(message string) (string, error) {
 		p.refused, p.refusal = true, message
 		return "", errors.New("refused")

@@ -16,7 +16,8 @@ type steady struct{ random *rand.Rand }
 
 func steadyNow() time.Time { return time.Date(2025, time.January, 2, 15, 4, 5, 0, time.UTC) }
 
-func steadyFunctions() template.FuncMap {
+// SteadyFunctions stand in for those of sprig that are random, slow or unbounded.
+func SteadyFunctions() template.FuncMap {
 	s := steady{random: rand.New(rand.NewPCG(1, 1))}
 	const bcryptLength = 53
 	bcrypt := func(string) string { return "$2a$10$" + s.letters(bcryptLength) }

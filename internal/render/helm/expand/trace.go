@@ -43,7 +43,7 @@ func Trace(input TraceInput) map[string][]Line {
 		return nil
 	}
 	tracer := &tracer{finished: map[string][]tracedLine{}}
-	functions := steadyFunctions()
+	functions := SteadyFunctions()
 	maps.Copy(functions, template.FuncMap{
 		"slipwayOpen": tracer.open, "slipwayClose": tracer.close, "slipwayText": tracer.text, "slipwayPrint": tracer.print,
 		"toYaml": newValueTracer(r, tracer, valuesIn(top)).toYAML,
