@@ -67,7 +67,7 @@ func judgeDuplicate(in *bundle.Bundle, first, second *manifest.Object) finding.F
 	case in.Applier == bundle.Create:
 		f.Effect, f.Cure = finding.Refused, finding.CureEdit
 		f.Message += "; kubectl create refuses the second, which already exists"
-	case in.Sync != nil && in.Applier == bundle.Helm && in.Release != nil && !skipped && first.APIVersion() == second.APIVersion() && first.Namespace() == second.Namespace():
+	case in.Sync != nil && !in.IsByHelmfile() && in.Applier == bundle.Helm && in.Release != nil && !skipped && first.APIVersion() == second.APIVersion() && first.Namespace() == second.Namespace():
 		f.Effect, f.Cure = finding.Refused, finding.CureEdit
 		f.Message += "; Flux post-renders every release with kustomize, which refuses the second"
 	case in.Applier == bundle.Helm3 && !skipped:

@@ -41,7 +41,7 @@ func conflictFinding(step *rehearsal.Step) finding.Finding {
 	case step.Run.Bundle.Applier == bundle.Create:
 		found.Message = fmt.Sprintf("%s exists already, so kubectl create fails on it", step.Item.ID)
 		found.Remedy = "Use kubectl apply. If the object is left over from an earlier install, delete it first: deleting a namespace leaves cluster-scoped objects behind."
-	case step.Run.Bundle.Sync != nil:
+	case step.Run.Bundle.Sync != nil && !step.Run.Bundle.IsByHelmfile():
 		found.Message = fmt.Sprintf("%s exists and is not this release's own, so Helm refuses the whole release", step.Item.ID)
 		found.Remedy = "Take disableTakeOwnership out of the HelmRelease, or leave the object out of the chart."
 	case conflict.Release != "":

@@ -36,7 +36,7 @@ func twoOwnersFinding(step *rehearsal.Step) finding.Finding {
 		found.Message += ", so the one that comes second fails on it"
 	case earlier.Differs != "" && step.Run.IsHelmRelease() && earlier.Run.IsHelmRelease() && !step.Item.Is(cluster.KindDefinition):
 		found.Effect, found.Cure = finding.NeverRuns, finding.CureEdit
-		found.Message += fmt.Sprintf(", with other %s; Flux lets the later release take it over, and the earlier one is left without its own", earlier.Differs)
+		found.Message += fmt.Sprintf(", with other %s; the later release takes it over, and the earlier one is left without its own", earlier.Differs)
 	case earlier.Differs != "":
 		found.Message += fmt.Sprintf(", with other %s, so each undoes what the other applied", earlier.Differs)
 	case deletes(step.Run) || deletes(earlier.Run) || step.Run.Bundle.Applier == bundle.ArgoCD:

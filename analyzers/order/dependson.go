@@ -60,6 +60,10 @@ func dependencyLoop(loop []*rehearsal.Run) finding.Finding {
 	slices.Sort(names)
 	found.Subject = "the loop of " + phrase.List(names)
 	found.Message = fmt.Sprintf("dependsOn loops through %s, so Flux never applies any of them", phrase.List(names))
+	if loop[0].Bundle.IsByHelmfile() {
+		found.Message = fmt.Sprintf("needs loops through %s, so helmfile applies nothing", phrase.List(names))
+		found.Remedy = "Take one of the entries of needs out."
+	}
 	return found
 }
 
@@ -94,6 +98,12 @@ func undeclaredDependency(run *rehearsal.Run, lack rehearsal.Undeclared) finding
 		found.Message = fmt.Sprintf("%s needs %s of %s, which counts as ready before its pods are; on a new cluster it can fail until Flux tries again",
 			declaredName(run), lack.What, provider)
 		found.Remedy = fmt.Sprintf("Set wait: true on %s, or give it healthChecks.", provider)
+	}
+	if run.Bundle.IsByHelmfile() {
+		found.Message = fmt.Sprintf("%s needs %s of %s, and does not wait for it; on a new cluster it can fail", declaredName(run), lack.What, provider)
+		if found.Remedy = fmt.Sprintf("List %s under its needs.", provider); lack.Unawaited {
+			found.Remedy = fmt.Sprintf("Set wait: true on %s.", provider)
+		}
 	}
 	return found.OnKey(declaration, field)
 }

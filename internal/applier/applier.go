@@ -139,7 +139,7 @@ func Prerequisites(b *bundle.Bundle) (namespaces, apiGroups []string) {
 	switch {
 	case b.Applier == bundle.ArgoCD:
 		return []string{"argocd"}, []string{argocd.Group}
-	case b.Applier == bundle.Flux || b.Sync != nil:
+	case b.Applier == bundle.Flux || b.Sync != nil && !b.IsByHelmfile():
 		return []string{"flux-system"}, []string{"*.toolkit.fluxcd.io", "source.extensions.fluxcd.io"}
 	}
 	return nil, nil

@@ -91,6 +91,8 @@ type Sync struct {
 	Doubts    finding.Doubts
 	// MayGainNamespace is true when a patch from outside the input may give the declaration a namespace for its objects.
 	MayGainNamespace bool
+	// Helmfile names the helmfile and the environment of a release that helmfile applies, and no controller.
+	Helmfile string
 	// Waits is true when the bundle counts as ready only once its workloads are.
 	Waits bool
 	// Prunes is true when what leaves the bundle is deleted from the cluster.
@@ -115,6 +117,9 @@ func (b *Bundle) Doubts() finding.Doubts {
 	}
 	return b.Sync.Doubts
 }
+
+// IsByHelmfile reports whether the bundle is a release of a helmfile.
+func (b *Bundle) IsByHelmfile() bool { return b.Sync != nil && b.Sync.Helmfile != "" }
 
 // Dependency is one entry of dependsOn.
 type Dependency struct {

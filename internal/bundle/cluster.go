@@ -10,6 +10,8 @@ type Cluster struct {
 	Folder string
 	// Name or Server is set for a declaration's destination. One cluster may be known by both.
 	Name, Server string
+	// Environment and Context are those of a helmfile's release.
+	Environment, Context string
 }
 
 // Local is the name and the server of the cluster that the controller itself runs in.
@@ -19,6 +21,7 @@ const Local = "in-cluster"
 func (c Cluster) MayBe(other Cluster) bool {
 	fits := func(a, b string) bool { return a == b || a == "" || b == "" }
 	return c.Settings == other.Settings && fits(c.Name, other.Name) && fits(c.Server, other.Server) &&
+		fits(c.Environment, other.Environment) && fits(c.Context, other.Context) &&
 		(fits(c.Folder, other.Folder) || walk.Within(c.Folder, other.Folder) || walk.Within(other.Folder, c.Folder))
 }
 

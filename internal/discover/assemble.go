@@ -40,7 +40,7 @@ func (l *loader) assemble(roots []*root, syncs []*syncNode) *bundle.Tree {
 	}
 	slices.SortStableFunc(bundles, func(a, b *bundle.Bundle) int { return walk.Compare(a.Path, b.Path) })
 	plain := slices.Clone(bundles)
-	bundles = append(bundles, l.link(syncs)...)
+	bundles = slices.Concat(bundles, l.releaseBundles(), l.link(syncs))
 	slices.SortStableFunc(bundles, func(a, b *bundle.Bundle) int { return cmp.Compare(a.Stage, b.Stage) })
 	l.assignClusters(plain, syncs)
 	l.finish(bundles)

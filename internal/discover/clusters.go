@@ -31,7 +31,7 @@ func (l *loader) assignClusters(undeclared []*bundle.Bundle, nodes []*syncNode) 
 			b.Cluster.Name, b.Cluster.Server = to.Name, to.Server
 		}
 		if b.Cluster.Settings = l.SettingsFor(b.Path).Cluster; holder != nil {
-			b.Choice = holder.Choice
+			b.Choice, b.Cluster.Environment, b.Cluster.Context = holder.Choice, holder.Cluster.Environment, holder.Cluster.Context
 		}
 	}
 	for entry, folder := range folders {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
@@ -80,7 +81,9 @@ type loader struct {
 	inputs  []*inputPath
 	catalog catalog
 	roles   map[string]bundle.File
-	objects int
+	// releases are those of helmfiles, which have their bundles already.
+	releases []*root
+	objects  int
 	// oversized counts the inputs that were refused alone for their objects.
 	oversized int
 	progress  progress
@@ -115,7 +118,8 @@ func (l *loader) load(ctx context.Context) (*bundle.Tree, error) {
 	}
 	var syncs []*syncNode
 	if !l.describesCluster {
-		syncs = l.followDeclarations(ctx, roots)
+		l.releases = l.followHelmfiles(ctx, roots)
+		syncs = l.followDeclarations(ctx, slices.Concat(roots, l.releases))
 	}
 	tree := l.assemble(roots, syncs)
 	for _, b := range tree.Bundles {

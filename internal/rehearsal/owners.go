@@ -78,6 +78,8 @@ func (r *Run) competesWith(other *Run) bool {
 		return false
 	case a.Sync == nil || b.Sync == nil:
 		return a.Sync == b.Sync && r.Follows(other)
+	case a.IsByHelmfile() || b.IsByHelmfile():
+		return r.sharesHelmfileWith(other)
 	}
 	return r.isDeclaredBeside(other)
 }

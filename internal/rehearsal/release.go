@@ -10,7 +10,12 @@ import (
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
-var helmVersionDoubts = finding.Doubts{{Kind: finding.GuessedVersion, Reason: "Flux before 2.8 runs Helm 3, which lets this pass"}}
+func (s *Step) helmVersionDoubts() finding.Doubts {
+	if s.Run.Bundle.IsByHelmfile() {
+		return finding.Doubts{{Kind: finding.GuessedApplier, Reason: "helmfile may run Helm 3, which lets this pass"}}
+	}
+	return finding.Doubts{{Kind: finding.GuessedVersion, Reason: "Flux before 2.8 runs Helm 3, which lets this pass"}}
+}
 
 // tryHelm3 doubts what only Helm 4's server-side apply is refused for, where either Helm may run.
 func (s *Step) tryHelm3(request apiserver.Request) {
@@ -29,8 +34,8 @@ func (s *Step) tryHelm3(request apiserver.Request) {
 		if found.Severity() != finding.Error || isIn(older.Findings, found) {
 			continue
 		}
-		verdict.Findings[i].Doubts = found.Doubts.And(helmVersionDoubts)
-		s.hinder(found.Rule, helmVersionDoubts)
+		verdict.Findings[i].Doubts = found.Doubts.And(s.helmVersionDoubts())
+		s.hinder(found.Rule, s.helmVersionDoubts())
 	}
 	// An unknown field hides the lack of the one that was meant.
 	for _, found := range older.Findings {
@@ -47,7 +52,7 @@ func (s *Step) webhookOrderDoubts(webhook *Webhook) finding.Doubts {
 	if configuration == nil || configuration.Run != s.Run || !s.Run.applier.MayReorder(s.Op, configuration.Op) {
 		return nil
 	}
-	return helmVersionDoubts
+	return s.helmVersionDoubts()
 }
 
 // RecordDoubts are those of a release's record being too large. Its size is reckoned to within a little.

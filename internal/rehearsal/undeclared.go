@@ -49,9 +49,18 @@ func (r *Run) UndeclaredDependencies(ctx context.Context) []Undeclared {
 	return found
 }
 
-// sharesFluxWith reports whether Flux applies both runs, to one cluster as far as can be told.
+// sharesFluxWith reports whether Flux, or one helmfile, applies both runs, to one cluster as far as can be told.
 func (r *Run) sharesFluxWith(other *Run) bool {
+	if r.Bundle.IsByHelmfile() || other.Bundle.IsByHelmfile() {
+		return r.sharesHelmfileWith(other)
+	}
 	return other.Bundle.Sync != nil && other.Bundle.Applier != bundle.ArgoCD && r.root() == other.root() && r.sees(other)
+}
+
+// sharesHelmfileWith reports whether one run of helmfile applies both, to one context.
+func (r *Run) sharesHelmfileWith(other *Run) bool {
+	a, b := r.Bundle, other.Bundle
+	return a.IsByHelmfile() && b.IsByHelmfile() && a.Sync.Helmfile == b.Sync.Helmfile && a.Cluster == b.Cluster
 }
 
 func (r *Run) root() *Run {

@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/helm"
+	"github.com/slipway-lint/slipway/internal/render/helmfile"
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/vendored"
@@ -17,10 +18,11 @@ import (
 
 // Memory holds renderings from one snapshot to the next. Its zero value is ready.
 type Memory struct {
-	files    source.Memo[string, *File]
-	builds   source.Memo[key, build]
-	charts   source.Memo[key, helm.Result]
-	vendored vendored.Checks
+	files     source.Memo[string, *File]
+	builds    source.Memo[key, build]
+	charts    source.Memo[key, helm.Result]
+	helmfiles source.Memo[string, helmfile.Result]
+	vendored  vendored.Checks
 }
 
 // Age forgets the renderings that were not asked for since the last call.
@@ -28,6 +30,7 @@ func (m *Memory) Age() {
 	m.files.Age()
 	m.builds.Age()
 	m.charts.Age()
+	m.helmfiles.Age()
 	m.vendored.Age()
 }
 
