@@ -193,7 +193,9 @@ func invoke(function reflect.Value, arguments []any) (any, error) {
 	}
 	results := function.Call(values)
 	if len(results) > 1 {
-		if err, _ := results[1].Interface().(error); err != nil {
+		if err, _ := results[1].Interface().(error); expand.IsTooLong(err) {
+			return nil, errTooLong
+		} else if err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"text/template"
@@ -36,3 +37,6 @@ func indent(spaces int, text string) (string, error) {
 	pad := strings.Repeat(" ", spaces)
 	return pad + strings.ReplaceAll(text, "\n", "\n"+pad), nil
 }
+
+// IsTooLong reports whether one of the functions refused to make a text.
+func IsTooLong(err error) bool { return errors.Is(err, errTooLong) }
