@@ -105,9 +105,17 @@ func (r *repositories) search(p *inputPath, within string) (top, name string, fo
 func (r *repositories) find(entry *root, repository declared.Repository, within string) (top, name string, found bool) {
 	p := entry.input
 	top, name, found = r.search(p, within)
+	var tops []string
 	if dir, isArtifact := r.artifactTops[repository.String()]; isArtifact && !repository.IsGit {
-		if below := r.names.Join(dir, path.Clean("/"+within)); r.files.Exists(below) || !found {
-			return dir, below, r.files.Exists(below)
+		tops = append(tops, dir)
+	}
+	if !found && repository.IsBootstrap && !repository.IsGit {
+		// Each cluster may have an artifact of its own under that name, which then holds the declaration too.
+		tops = append(r.names.Upward(path.Dir(entry.start().File)), tops...)
+	}
+	for _, dir := range tops {
+		if below := r.names.Join(dir, path.Clean("/"+within)); r.files.Allows(dir) && r.files.Exists(below) {
+			return dir, below, true
 		}
 	}
 	// Every repository has a root, so finding one says nothing.

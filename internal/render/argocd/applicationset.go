@@ -68,8 +68,11 @@ func generate(ctx context.Context, set *manifest.Object, tree Tree, limits worke
 		for _, kind := range kindsOf(generator) {
 			blank := g.blankApplication(generator.Get(kind, "template"))
 			for _, given := range g.run(generator, kind, 0) {
+				before := len(g.faults)
 				if application, ok := g.application(blank, given); ok {
 					declarations = append(declarations, given.declare(application))
+				} else if given.isRest {
+					g.faults = g.faults[:before]
 				}
 			}
 		}

@@ -100,9 +100,10 @@ func (g *generation) application(from blank, given parameters) (Application, boo
 	if !g.applyPatch(object, origin, given) {
 		return Application{}, false
 	}
+	written := manifest.NewValue(from.content)
 	application := Application{render.Rewrite(object, func(at manifest.Path, text string, _ bool) (any, render.Change) {
-		// Argo CD fills in its own variables later.
-		if strings.Count(text, "${") > strings.Count(text, "${ARGOCD_") {
+		// Argo CD fills in its own variables later, and one that is written out is no placeholder.
+		if strings.Count(text, "${") > strings.Count(text, "${ARGOCD_") && (written.At(at).Text() != text || g.set.IsUnknown(origin.inSet(at))) {
 			return nil, render.Unknown
 		}
 		return nil, render.Kept

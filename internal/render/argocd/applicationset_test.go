@@ -110,6 +110,7 @@ func TestGenerators(t *testing.T) {
 		"a matrix of one":              {"", "{matrix: {generators: [" + one + "]}}", "", failed + "generators[0].matrix.generators"},
 		"a merge":                      {"", "{merge: {mergeKeys: [a], generators: [{list: {elements: [{a: b, v: x}, {a: c, v: x}]}}, {list: {elements: [{a: c, v: z}, {a: d}]}}]}}", "{{a}}{{v}}", "bx; cz"},
 		"a merge over the unseen":      {"", "{merge: {mergeKeys: [name], generators: [" + unseen + ", {list: {elements: [{name: a, values.dir: own}]}}]}}", "{{name}} {{values.dir}}", "${name} base?; a own?"},
+		"a merge that must override":   {strict, "{merge: {mergeKeys: [name], generators: [" + unseen + ", {list: {elements: [{name: a, dir: own}]}}]}}", "{{ .dir }}", "own?"},
 		"a merge key that repeats":     {"", "{merge: {mergeKeys: [z], generators: [" + one + ", {list: {elements: [{z: c}, {z: c}]}}]}}", "x", "x; " + failed + "generators[0].merge.generators[1]"},
 	} {
 		if got := outcome(t, test.spec, test.generators, test.x, worker.DefaultLimits()); got != test.want {
@@ -159,5 +160,14 @@ func TestLimitsOfTemplates(t *testing.T) {
 		if got, want := outcome(t, test.spec, test.generators, test.x, test.limits), "${metadata_annotations_x}; error limit-exceeded"; got != want {
 			t.Errorf("%s: got %.80q, want %q", name, got, want)
 		}
+	}
+}
+
+func TestAVariableThatIsWrittenOutIsNoPlaceholder(t *testing.T) {
+	text := "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: set}, spec: {generators: [{plugin: {}}], " +
+		"template: {metadata: {name: '{{a}}', annotations: {script: 'echo ${HOME}'}}}}}"
+	declarations, _ := Generate(t.Context(), manifest.Read("set.yaml", []byte(text), manifest.Helm).Objects[0], sampleFleet)
+	if got := fmt.Sprint(declarations[0].Object.Unknown); got != "[metadata.name]" {
+		t.Errorf("unknown are %s", got)
 	}
 }

@@ -148,7 +148,7 @@ func mergedWith(base parameters, overrides []parameters, keys []string) []parame
 	}
 	if len(guesses) > 0 {
 		base = base.guessing("a later generator of the merge may override each result")
-		base.cluster = cmp.Or(base.cluster, "any other")
+		base.cluster, base.isRest = cmp.Or(base.cluster, "any other"), true
 	}
 	return append([]parameters{base}, guesses...)
 }

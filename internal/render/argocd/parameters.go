@@ -27,6 +27,8 @@ type parameters struct {
 	doubts finding.Doubts
 	// cluster tells a guess from the others of its generator, where only the cluster can differ.
 	cluster string
+	// isRest is true for the guess that no override of a merge matches. If it cannot work, one of them does.
+	isRest bool
 }
 
 func unknownResults() []parameters { return []parameters{{data: gotemplate.UnknownMap()}} }
@@ -40,7 +42,7 @@ func (p parameters) guessing(reason string) parameters {
 func (p parameters) under(top parameters) parameters {
 	return parameters{
 		data: declared.MergeValues(p.data, top.data), stringMaps: slices.Concat(p.stringMapsBeside(top), top.stringMapsBeside(p)),
-		guesses: p.guesses.And(top.guesses), doubts: p.doubts.And(top.doubts), cluster: cmp.Or(top.cluster, p.cluster),
+		guesses: p.guesses.And(top.guesses), doubts: p.doubts.And(top.doubts), cluster: cmp.Or(top.cluster, p.cluster), isRest: p.isRest || top.isRest,
 	}
 }
 
