@@ -18,6 +18,7 @@ func (l *loader) assemble(roots []*root, syncs []*syncNode) *bundle.Tree {
 	var bundles []*bundle.Bundle
 	var strays []*root
 	loose := map[*inputPath][]*root{}
+	leavers := leaversOf(syncs)
 	for _, u := range roots {
 		switch {
 		case u.claimed:
@@ -26,6 +27,8 @@ func (l *loader) assemble(roots []*root, syncs []*syncNode) *bundle.Tree {
 			bundles = append(bundles, l.newBundle(u.name, u))
 		case u.beside != nil && !l.describesCluster:
 			strays = append(strays, u)
+		case leavers[u.name] != nil && l.isIdle(u):
+			l.noteLeftOut(u, leavers[u.name])
 		default:
 			l.noteRole(u.name, roleManifest, "it holds objects, and no kustomization or chart includes it")
 			loose[u.input] = append(loose[u.input], u)

@@ -27,6 +27,8 @@ type target struct {
 	recipe *recipe
 	// listed are the files, and for Flux the kustomizations, of a folder that has no recipe.
 	listed []string
+	// leftOut are the files that Argo CD's include and exclude keep out of listed.
+	leftOut []string
 	// missingValues is the first of its values files that is surely not there.
 	missingValues *declared.ValueFile
 	// flux is set for the path of a Flux Kustomization.
@@ -155,6 +157,7 @@ func (r *repositories) list(ctx context.Context, t *target, object *manifest.Obj
 				t.listed = append(t.listed, entry.Name)
 			}
 		case !t.chooses(r.below(t.dir, entry.Name)):
+			t.leftOut = append(t.leftOut, entry.Name)
 		case extension == ".jsonnet" && !t.known.Incomplete:
 			t.known.Incomplete = true
 			t.note(object, skipped(object, t.Field, "it is written in Jsonnet"))

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"slices"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
@@ -25,7 +26,14 @@ func (s *Step) weighVerdict() {
 	if doubts := s.wholeDoubts(); len(doubts) > 0 {
 		findings = asPart(findings, doubts)
 	}
-	if len(s.UpdateDoubts) > 0 || s.MayBePartial {
+	// Argo CD sends such a hook only when a sync fails, or the Application is deleted.
+	isSentLater := s.Skipped && s.Run.Bundle.Applier == bundle.ArgoCD
+	for i, found := range findings {
+		if isSentLater && found.Effect == finding.Refused {
+			findings[i].Effect = finding.FailsLater
+		}
+	}
+	if len(s.UpdateDoubts) > 0 || s.MayBePartial || isSentLater {
 		s.reviseVerdict(findings)
 	}
 }

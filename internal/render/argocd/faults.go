@@ -114,6 +114,15 @@ func (a Application) settingFaults(spec manifest.Value) []finding.Finding {
 	if version := spec.Get("helm", "version"); !slices.Contains([]string{"", "v3", "v4"}, version.Text()) {
 		refuse(version, fmt.Sprintf("there is no Helm %q to render with", version.Text()), "Remove the field. The chart's own version goes in targetRevision.")
 	}
+	if folder := spec.Get("path"); strings.HasPrefix(folder.Text(), "/") && !isSet(spec, "chart") {
+		refuse(folder, fmt.Sprintf("the path %q is absolute", folder.Text()), `Leave out the first slash. The root of the repository is ".".`)
+	}
+	// Braces may be those of a template that is filled in before Argo CD sees the Application.
+	if text := spec.Get("helm", "values"); !isSet(spec.Get("helm"), "valuesObject") && !strings.Contains(text.Text(), "{{") {
+		if _, parses := declared.ParseValues(text.Text()); !parses {
+			refuse(text, "the text of helm.values is not valid YAML", "Mend it, or write the values under valuesObject.")
+		}
+	}
 	options := spec.Get("kustomize")
 	for _, entry := range options.Get("images").Items() {
 		if image, isKnown := a.expand(spec, entry); isKnown && len(imageOverride(image)) == 1 {

@@ -109,6 +109,7 @@ func Finish(declaration *manifest.Object, namespace string, view *declared.View,
 	if variables := r.variables(); variables.areInUse() {
 		variables.substituteAll(result)
 	}
+	dropUnreadableLabels(result)
 	if common := r.spec.Get("commonMetadata"); common.Exists() {
 		result.Edit(func(object *manifest.Object) *manifest.Object { return withCommonMetadata(object, declaration) })
 	}
