@@ -30,8 +30,12 @@ lint:
 schemas:
 	go -C schemas/generate run .
 
+# The controllers' answers are saved, and then replayed. There are none where their round cannot run.
+conformance: export CONFORMANCE_ANSWERS = $(CURDIR)/bin/answers
 conformance:
+	rm -rf bin/answers
 	go test -tags conformance -v -count=1 -timeout 0 ./internal/conformance/...
+	[ ! -d bin/answers ] || go test -v -count=1 -timeout 0 ./cmd/slipway -run RecordedSyncs -answers "$$CONFORMANCE_ANSWERS"
 
 integration:
 	go test -tags integration -v -count=1 -timeout 30m ./internal/integration
