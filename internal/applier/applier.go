@@ -124,7 +124,7 @@ func (a *Applier) deletions(before []*cluster.Item, applies []*Op) []*Op {
 	}
 	var ops []*Op
 	for _, item := range before {
-		if !kept[item.ID] && (a.bundle.Applier != bundle.Flux || isPrunedByFlux(item)) {
+		if !kept[item.ID] && !a.helmKeeps(item) && (a.bundle.Applier != bundle.Flux || isPrunedByFlux(item)) {
 			kept[item.ID], ops = true, append(ops, &Op{Action: Delete, Item: item, Existing: item, Phase: phase})
 		}
 	}

@@ -130,6 +130,12 @@ func (a *Applier) MayReorder(op, configuration *Op) bool {
 		!slices.Contains(helm3Order, op.Item.Kind) && op.Item.Kind < configuration.Item.Kind
 }
 
+// helmKeeps reports whether Helm leaves an object in the cluster once its release lets go of it.
+func (a *Applier) helmKeeps(item *cluster.Item) bool {
+	isHelm := a.bundle.Applier == bundle.Helm || a.bundle.Applier == bundle.Helm3
+	return isHelm && item.Object.Annotation("helm.sh/resource-policy") == "keep"
+}
+
 // ownsInHelm reports whether Helm takes an existing object for a part of the bundle's release.
 func (a *Applier) ownsInHelm(existing *manifest.Object) bool {
 	owner := existing.Annotation(helmReleaseAnnotation)

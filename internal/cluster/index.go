@@ -99,7 +99,7 @@ func (x *Index) add(item *Item) {
 	}
 	kind := ID{Group: item.Group, Kind: item.Kind, Namespace: item.Namespace}
 	x.kinds[kind] = append(x.kinds[kind], item)
-	if item.Is(KindSecret, KindConfigMap, KindServiceAccount, KindService, KindClaim) {
+	if item.Is(KindSecret, KindConfigMap, KindServiceAccount, KindService, KindClaim) || item.Group == GroupFluxSource {
 		name := CoreID(item.Kind, "", item.Name)
 		x.namesakes[name] = append(x.namesakes[name], item)
 	}
@@ -191,7 +191,7 @@ func (x *Index) Last(id ID) *Item {
 	return nil
 }
 
-// Namesake returns a core object of the same kind and name in any namespace, or nil.
+// Namesake returns a core object or a Flux source of the same kind and name in any namespace, or nil.
 func (x *Index) Namesake(id ID) *Item {
 	for _, item := range slices.Backward(x.namesakes[CoreID(id.Kind, "", id.Name)]) {
 		if !x.hides(item) {
