@@ -3,7 +3,6 @@ package cache
 import (
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 )
@@ -46,7 +45,13 @@ func appendValue(out []byte, value any) []byte {
 		return out
 	case map[string]any:
 		out = binary.AppendUvarint(append(out, tagMap), uint64(len(value)))
-		for _, key := range slices.Sorted(maps.Keys(value)) {
+		// Most mappings are small, and their keys then stay on the stack.
+		keys := make([]string, 0, 16)
+		for key := range value {
+			keys = append(keys, key)
+		}
+		slices.Sort(keys)
+		for _, key := range keys {
 			out = appendValue(appendString(out, key), value[key])
 		}
 		return out

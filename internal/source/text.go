@@ -52,9 +52,9 @@ const runeStride = 1024
 // Text turns byte offsets in a decoded file into positions. Only a line feed ends a line.
 // It is indexed on first use, and is safe for concurrent use.
 type Text struct {
-	name, text string
-	indexed    sync.Once
-	lineStarts []int32
+	name, text       string
+	indexed, counted sync.Once
+	lineStarts       []int32
 	// runesBefore[i] counts the code points that start before offset i*runeStride.
 	runesBefore []int32
 }
@@ -66,15 +66,21 @@ func (t *Text) String() string { return t.text }
 
 func (t *Text) index() {
 	t.lineStarts = append(make([]int32, 0, strings.Count(t.text, "\n")+1), 0)
+	offset := 0
+	for line := range strings.Lines(t.text) {
+		if offset += len(line); line[len(line)-1] == '\n' {
+			t.lineStarts = append(t.lineStarts, int32(offset))
+		}
+	}
+}
+
+func (t *Text) countRunes() {
 	runes := int32(0)
-	for offset, char := range t.text {
+	for offset := range t.text {
 		if offset >= len(t.runesBefore)*runeStride {
 			t.runesBefore = append(t.runesBefore, runes)
 		}
 		runes++
-		if char == '\n' {
-			t.lineStarts = append(t.lineStarts, int32(offset+1))
-		}
 	}
 	t.runesBefore = append(t.runesBefore, runes)
 }
@@ -100,10 +106,17 @@ func (t *Text) lineEnd(n int) int {
 func (t *Text) Position(start, end int) Position {
 	t.indexed.Do(t.index)
 	line := sort.Search(len(t.lineStarts), func(i int) bool { return int(t.lineStarts[i]) > start })
-	lineEnd, first := t.lineEnd(line), t.runesUpTo(int(t.lineStarts[line-1]))
-	column := t.runesUpTo(min(start, lineEnd)) - first + 1
-	endColumn := t.runesUpTo(min(end, lineEnd)) - first + 1
+	lineStart, lineEnd := int(t.lineStarts[line-1]), t.lineEnd(line)
+	column, endColumn := t.runesBetween(lineStart, min(start, lineEnd))+1, t.runesBetween(lineStart, min(end, lineEnd))+1
 	return Position{File: t.name, Line: line, Column: column, EndColumn: max(endColumn, column+1)}
+}
+
+func (t *Text) runesBetween(start, end int) int {
+	if end-start <= runeStride {
+		return utf8.RuneCountInString(t.text[start:max(start, end)])
+	}
+	t.counted.Do(t.countRunes)
+	return t.runesUpTo(end) - t.runesUpTo(start)
 }
 
 func (t *Text) runesUpTo(offset int) int {

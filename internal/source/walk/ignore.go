@@ -14,6 +14,17 @@ import (
 type rule struct {
 	pattern gitignore.Pattern
 	file    string
+	// word is text that a path must hold to match. It spares most paths the pattern.
+	word string
+}
+
+func wordOf(line string) string {
+	pattern := strings.TrimSuffix(strings.TrimRight(line, " "), "/")
+	if strings.ContainsAny(pattern, `/\[!`) {
+		return ""
+	}
+	words := strings.FieldsFunc(pattern, func(c rune) bool { return c == '*' || c == '?' })
+	return slices.MaxFunc(append(words, ""), func(a, b string) int { return len(a) - len(b) })
 }
 
 // rules are in rising order of priority.
@@ -25,7 +36,7 @@ func (r rules) with(text, file string, dir []string) rules {
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
 		if strings.TrimSpace(line) != "" && !strings.HasPrefix(line, "#") {
-			r = append(r, rule{gitignore.ParsePattern(line, dir), file})
+			r = append(r, rule{gitignore.ParsePattern(line, dir), file, wordOf(line)})
 		}
 	}
 	return r
@@ -33,7 +44,11 @@ func (r rules) with(text, file string, dir []string) rules {
 
 // ignoring returns the file whose rule leaves a path out, or "".
 func (r rules) ignoring(file []string, isDir bool) string {
+	whole := strings.Join(file, "/")
 	for _, candidate := range slices.Backward(r) {
+		if !strings.Contains(whole, candidate.word) {
+			continue
+		}
 		switch candidate.pattern.Match(file, isDir) {
 		case gitignore.Exclude:
 			return candidate.file
