@@ -24,7 +24,7 @@ func customFaults(step *rehearsal.Step) []finding.Finding {
 		case gap.Rule != ruleid.UnknownKind:
 		case gap.Holder != nil:
 			return []finding.Finding{unservedVersion(step, gap)}
-		case !gap.Creator.Excuses(step.Run):
+		case !gap.Creator.Settles():
 			return []finding.Finding{undefinedKind(step, gap)}
 		}
 	}

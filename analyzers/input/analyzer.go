@@ -9,7 +9,7 @@ var Analyzer = &analyzers.Analyzer{
 	Name: "input",
 	Rules: []*analyzers.Rule{
 		syntaxRule, duplicateKeyRule, notAnObjectRule, objectDroppedRule, duplicateObjectRule,
-		renderFailedRule, renderSkippedRule, limitExceededRule, unreadableFileRule,
+		renderFailedRule, renderSkippedRule, notDeployedRule, limitExceededRule, unreadableFileRule,
 	},
 	Run: run,
 }

@@ -93,6 +93,19 @@ var renderSkippedRule = &analyzers.Rule{
 	},
 }
 
+var notDeployedRule = &analyzers.Rule{
+	Name:     ruleid.NotDeployed.Name,
+	Severity: finding.Warning,
+	Summary:  "A manifest, a patch or a folder lies among deployed ones, and nothing applies it.",
+	Why: "kustomize builds only what is listed, so the change never reaches the cluster; if the file was listed before, pruning deletes its objects. " +
+		"One that is commented out, or that a script or a README names, is taken to be left out on purpose.",
+	Remedy: "List it in the kustomization. To leave it out on purpose, list it in a comment.",
+	Example: analyzers.Example{
+		Failing: kustomization + "- settings.yaml\n" + settingsFile + "-- flags.yaml --\n" + flags,
+		Mended:  kustomization + "- settings.yaml\n- flags.yaml\n" + settingsFile + "-- flags.yaml --\n" + flags,
+	},
+}
+
 var limitExceededRule = &analyzers.Rule{
 	Name:     ruleid.LimitExceeded.Name,
 	Severity: finding.Error,

@@ -22,7 +22,7 @@ func reportGaps(step *rehearsal.Step, report func(finding.Finding)) {
 		switch {
 		case gap.Rule == ruleid.NamespaceMissing && gap.Holder != nil:
 			report(terminatingNamespace(step, gap))
-		case gap.Rule == ruleid.NamespaceMissing && !gap.Creator.Excuses(step.Run):
+		case gap.Rule == ruleid.NamespaceMissing && !gap.Creator.Settles():
 			report(missingNamespace(step, gap))
 		case gap.Standing == rehearsal.Late || gap.Standing == rehearsal.Racing:
 			report(lateNeed(step, gap))

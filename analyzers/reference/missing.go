@@ -20,7 +20,7 @@ func reportMissing(step *rehearsal.Step, report func(finding.Finding)) {
 			}
 			continue
 		}
-		if gap.Rule != ruleid.ReferenceMissing || gap.Creator.Excuses(step.Run) || isOthersConcern(step, gap) {
+		if gap.Rule != ruleid.ReferenceMissing || gap.Creator.Settles() || isOthersConcern(step, gap) {
 			continue
 		}
 		found := finding.Finding{Rule: gap.Rule, Effect: phrase.EffectOf(gap.Need), Doubts: gap.Doubts, Cure: finding.CureEdit}

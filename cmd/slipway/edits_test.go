@@ -129,7 +129,7 @@ func checkAsJSON(t *testing.T, linter *session.Session) string {
 
 func openSession(t *testing.T) *session.Session {
 	t.Helper()
-	linter, err := (&inputFlags{kubeVersion: "1.34", cluster: []string{"empty"}, noCache: true}).linter(newLintCommand(), nil)
+	linter, err := (&inputFlags{kubeVersions: []string{"1.34"}, cluster: []string{"empty"}, noCache: true}).linter(newLintCommand(), nil)
 	must(t, err)
 	return linter
 }

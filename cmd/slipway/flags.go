@@ -13,16 +13,18 @@ import (
 
 // inputFlags are the flags of the commands that read manifests. Each command adds the groups that it heeds.
 type inputFlags struct {
-	kubeVersion, applier, namespace, releaseName string
-	loadRestrictor                               string
-	cluster, values, set, schemas, registries    []string
-	noCache, verbose                             bool
+	kubeVersions                              []string
+	applier, namespace, releaseName           string
+	loadRestrictor                            string
+	cluster, values, set, schemas, registries []string
+	noCache, verbose                          bool
 
 	config                              string
 	noConfig                            bool
 	policies, enable, disable, severity []string
 
 	failOn, baseline, changedSince string
+	failUnchecked                  bool
 	noBaseline, staged             bool
 	// editsWorkTree is true when the files on disk are to be judged, whatever is staged.
 	editsWorkTree bool
@@ -30,13 +32,21 @@ type inputFlags struct {
 
 // addVersion adds the flag that chooses the release.
 func (f *inputFlags) addVersion(command *cobra.Command) {
-	command.Flags().StringVar(&f.kubeVersion, "kube-version", "",
+	command.Flags().StringArrayVar(&f.kubeVersions, "kube-version", nil,
 		fmt.Sprintf("the Kubernetes `VERSION` to judge by, %s to %s (default the newest)", schemas.Oldest(), schemas.Newest()))
 	var versions []string
 	for v := schemas.Newest(); v >= schemas.Oldest(); v-- {
 		versions = append(versions, v.String())
 	}
 	offer(command, "kube-version", versions)
+}
+
+// kubeVersion returns the last that was given, or "".
+func (f *inputFlags) kubeVersion() settings.KubeVersion {
+	if len(f.kubeVersions) == 0 {
+		return ""
+	}
+	return settings.KubeVersion(f.kubeVersions[len(f.kubeVersions)-1])
 }
 
 // addInput adds the flags that say how to render, and what the cluster is like.
@@ -90,13 +100,14 @@ func (f *inputFlags) addVerdict(command *cobra.Command) {
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings recorded in `FILE` (default the nearest baseline)")
 	flags.BoolVar(&f.noBaseline, "no-baseline", false, "report the baseline's findings too")
 	flags.StringVar(&f.failOn, "fail-on", "", "the least `SEVERITY` that fails the run: error (default), warning, none")
+	flags.BoolVar(&f.failUnchecked, "fail-unchecked", false, "also fail if any object had no schema, or any part could not be rendered")
 	offer(command, "fail-on", settings.Never.Choices())
 }
 
 // check reports the first flag with a value that it does not take.
 func (f *inputFlags) check() error {
-	if f.kubeVersion != "" {
-		if err := settings.KubeVersion(f.kubeVersion).Check(); err != nil {
+	if f.kubeVersion() != "" {
+		if err := f.kubeVersion().Check(); err != nil {
 			return fmt.Errorf("--kube-version: %w", err)
 		}
 	}

@@ -76,7 +76,7 @@ func (o *lintOptions) run(command *cobra.Command, args []string) error {
 	if err := o.write(command, result.Report, outputs); err != nil {
 		return err
 	}
-	return verdict(linter, result)
+	return verdict(command, linter, result)
 }
 
 // write tries every output, so that one that fails does not cost the others.
@@ -95,8 +95,12 @@ func (o *lintOptions) write(command *cobra.Command, found *report.Report, output
 	}))...)
 }
 
-func verdict(linter *session.Session, result *session.Result) error {
+func verdict(command *cobra.Command, linter *session.Session, result *session.Result) error {
 	if linter.Failing(result) > 0 {
+		return errFindings
+	}
+	if linter.Settings.FailUnchecked && result.Report.Summary.LeavesUnchecked() {
+		say(command, "a part was not checked, which --fail-unchecked forbids")
 		return errFindings
 	}
 	return nil

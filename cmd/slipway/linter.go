@@ -22,6 +22,10 @@ func (f *inputFlags) linter(command *cobra.Command, args []string) (*session.Ses
 	if err := f.check(); err != nil {
 		return nil, err
 	}
+	if len(f.kubeVersions) > 1 {
+		say(command, "--kube-version is given %d times, and only the last counts: %s. \"slipway versions\" judges by every release, and the settings take one for each cluster",
+			len(f.kubeVersions), f.kubeVersion())
+	}
 	here, err := workdir.Current()
 	if err != nil {
 		return nil, err
@@ -47,13 +51,13 @@ func (f *inputFlags) sessionConfig(reader *pathReader, args []string) (session.C
 	config := session.Config{Paths: reader.inputs(args), NoSettings: f.noConfig, NoBaseline: f.noBaseline, LoadAnalyzers: loadAnalyzers, CacheDir: cacheDir()}
 	levels, err := f.levels()
 	config.Flags = settings.Scope{
-		KubeVersion: settings.KubeVersion(f.kubeVersion), Applier: settings.Applier(f.applier), LoadRestrictor: settings.LoadRestrictor(f.loadRestrictor),
+		KubeVersion: f.kubeVersion(), Applier: settings.Applier(f.applier), LoadRestrictor: settings.LoadRestrictor(f.loadRestrictor),
 		Namespace: f.namespace, ReleaseName: f.releaseName, Set: f.set, AllowRegistry: f.registries, Rules: levels,
 		Cluster: reader.ofFlag("cluster", f.cluster, true),
 		Values:  reader.ofFlag("values", f.values, true),
 		Schemas: reader.ofFlag("schemas", f.schemas, false),
 	}
-	config.RunFlags = settings.Run{Policy: reader.ofFlag("policy", f.policies, false), FailOn: settings.Threshold(f.failOn), NoCache: f.noCache}
+	config.RunFlags = settings.Run{Policy: reader.ofFlag("policy", f.policies, false), FailOn: settings.Threshold(f.failOn), NoCache: f.noCache, FailUnchecked: f.failUnchecked}
 	if f.baseline != "" {
 		config.RunFlags.Baseline = settings.Path(reader.here.Name(f.baseline))
 	}

@@ -31,3 +31,27 @@ func TestWhatCoveredAFindingAtItsOldFileStillDoes(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatCoveredADroppedObjectCoversAForgottenFile(t *testing.T) {
+	tree := fluxCluster("prod") + `-- apps/kustomization.yaml --
+resources: [a.yaml]
+-- apps/a.yaml --
+{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}
+-- apps/b.yaml --
+{apiVersion: v1, kind: ConfigMap, metadata: {name: b}}
+`
+	enter(t, tree)
+	lintJSON(t, "").want(t, "warning not-deployed apps/b.yaml:1")
+
+	for name, file := range map[string][2]string{
+		"baseline":  {".slipway-baseline.json", `{"version": 1, "findings": [{"file": "apps/b.yaml", "rule": "object-dropped", "severity": "note", "count": 1}]}`},
+		"exception": {".slipway.yaml", "version: 1\nexceptions: [{rules: [object-dropped], paths: [apps/b.yaml], reason: known}]\n"},
+		"level":     {".slipway.yaml", "version: 1\nrules: {object-dropped: \"off\"}\n"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enter(t, tree)
+			writeFile(t, file[0], file[1])
+			lintJSON(t, "").want(t)
+		})
+	}
+}

@@ -87,11 +87,11 @@ func (o occupant) isConfiguration(linter *session.Session) bool {
 	config := linter.Settings
 	named := append(config.Policy.Strings(), linter.BaselineName)
 	flagged := config.For(linter.Paths[0])
-	named = slices.Concat(named, flagged.ClusterPaths(), flagged.Values.Strings(), flagged.Schemas.Strings())
+	named = slices.Concat(named, flagged.ClusterPaths(), flagged.ValueFiles(), flagged.Schemas.Strings())
 	for _, file := range config.Files {
-		named = slices.Concat(named, []string{file.Name}, file.ClusterPaths(), file.Values.Strings(), file.Schemas.Strings())
+		named = slices.Concat(named, []string{file.Name}, file.ClusterPaths(), file.ValueFiles(), file.Schemas.Strings())
 		for _, override := range file.Overrides {
-			named = slices.Concat(named, override.ClusterPaths(), override.Values.Strings(), override.Schemas.Strings())
+			named = slices.Concat(named, override.ClusterPaths(), override.ValueFiles(), override.Schemas.Strings())
 		}
 	}
 	return slices.ContainsFunc(linter.Paths, o.is) || slices.ContainsFunc(named, func(name string) bool {

@@ -109,7 +109,6 @@ func gateOf(definition, field string, release schemas.Version) *gate {
 	return nil
 }
 
-// A gate that is asked for here belongs in bundle.SwitchPattern too.
 func (t *trial) hasGate(name string) bool { return t.request.HasGate != nil && t.request.HasGate(name) }
 
 // guards is false in the places where the server does not apply the gate.

@@ -105,6 +105,15 @@ func allocateAddresses(spec *core.ServiceSpec) field.ErrorList {
 	return nil
 }
 
+var outsideNodePorts = fmt.Sprintf("must be from %d to %d, unless the cluster is set up with another range", firstNodePort, lastNodePort)
+
+// inOwnRange drops the refusals of node ports where the repository shows that its cluster has a range of its own.
+func (t *trial) inOwnRange(errs field.ErrorList) field.ErrorList {
+	return slices.DeleteFunc(errs, func(err *field.Error) bool {
+		return err.Detail == outsideNodePorts && t.hasGate("--service-node-port-range")
+	})
+}
+
 // allocateNodePorts checks the ports that are asked for. Validation does not miss the others, but
 // for that of the health check.
 func allocateNodePorts(service, old *core.Service) field.ErrorList {
@@ -119,8 +128,7 @@ func allocateNodePorts(service, old *core.Service) field.ErrorList {
 		switch {
 		case nodePort == 0 || holdsNodePort(old, nodePort):
 		case nodePort < firstNodePort || nodePort > lastNodePort:
-			errs = append(errs, field.Invalid(path, nodePort, fmt.Sprintf(
-				"must be from %d to %d, unless the cluster is set up with another range", firstNodePort, lastNodePort)))
+			errs = append(errs, field.Invalid(path, nodePort, outsideNodePorts))
 		case taken && owner != port && owner != 0 && port != 0 && old == nil:
 			errs = append(errs, field.Duplicate(path, nodePort))
 		}

@@ -126,7 +126,7 @@ func (t *trial) prepare(object runtime.Object) field.ErrorList {
 	var errs field.ErrorList
 	switch typed := object.(type) {
 	case *core.Service:
-		errs = allocate(typed, nil)
+		errs = t.inOwnRange(allocate(typed, nil))
 	case *core.Pod:
 		admit(typed)
 	}

@@ -60,7 +60,7 @@ func (t *trial) planUpdate() *update {
 	t.defaultHostPorts(object)
 	switch typed := object.(type) {
 	case *core.Service:
-		planned.errs = allocate(typed, old.(*core.Service))
+		planned.errs = t.inOwnRange(allocate(typed, old.(*core.Service)))
 	case *core.Pod:
 		readmit(typed, old.(*core.Pod))
 	}

@@ -45,6 +45,8 @@ type Bundle struct {
 	Name string
 	// Path is the file or folder that it was rendered from.
 	Path string
+	// DeclaredIn is the file or folder whose declarations lead to it, or "".
+	DeclaredIn string
 	// Stage is the place of its PATH on the command line. Stages are applied one after another.
 	Stage   int
 	Cluster Cluster
@@ -55,6 +57,7 @@ type Bundle struct {
 	// ApplierGuessed is true for a bundle that was found in a survey of a whole project, where
 	// nothing says how it is applied, and kubectl's client-side apply stands in.
 	ApplierGuessed bool
+	Evidence       Evidence
 	// IsSample is true for a bundle that was found among examples or tests, and not asked for.
 	IsSample bool
 	// Namespace takes the objects that name none.
@@ -71,6 +74,8 @@ type Bundle struct {
 	Sync *Sync
 	// SwitchesOn reports whether the repository shows that its cluster has a feature gate or an API on.
 	SwitchesOn func(name string) bool
+	// ScriptsCreate reports whether a script or a README of the repository has a command that creates an object.
+	ScriptsCreate func(kind, name string) bool
 	render.Result
 }
 

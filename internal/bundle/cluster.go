@@ -1,9 +1,15 @@
 package bundle
 
-import "github.com/slipway-lint/slipway/internal/source/walk"
+import (
+	"slices"
+
+	"github.com/slipway-lint/slipway/internal/source/walk"
+)
 
 // Cluster is what the input says of the cluster that a bundle goes to. What it leaves empty fits any cluster.
 type Cluster struct {
+	// Title is what reports and the settings call it: its folder, destination or environment.
+	Title string
 	// Settings names the version and the snapshot that the settings give it.
 	Settings string
 	// Folder is the absolute path of the cluster's folder in a Flux repository.
@@ -13,6 +19,12 @@ type Cluster struct {
 	// Environment and Context are those of a helmfile's release.
 	Environment, Context string
 }
+
+// Place is all that the settings of a bundle depend on.
+type Place struct{ Path, DeclaredIn, Cluster string }
+
+// Place returns the bundle's.
+func (b *Bundle) Place() Place { return Place{b.Path, b.DeclaredIn, b.Cluster.Title} }
 
 // Local is the name and the server of the cluster that the controller itself runs in.
 const Local = "in-cluster"
@@ -52,4 +64,16 @@ func (c *Choice) excludes(other *Choice) bool {
 // a common part goes to the clusters of both dev and prod.
 func (b *Bundle) SharesClusterWith(other *Bundle) bool {
 	return b == other || !b.Choice.excludes(other.Choice) && b.Cluster.MayBe(other.Cluster)
+}
+
+// Clusters returns the titles of those that something is deployed to, sorted.
+func (t *Tree) Clusters() []string {
+	var titles []string
+	for _, b := range t.Bundles {
+		if b.Cluster.Title != "" && !b.IsIdle() {
+			titles = append(titles, b.Cluster.Title)
+		}
+	}
+	slices.Sort(titles)
+	return slices.Compact(titles)
 }

@@ -38,3 +38,15 @@ func matchesAny(patterns []string, name string) bool {
 		return matched
 	})
 }
+
+// And returns the assumptions of both.
+func (a Assumed) And(more Assumed) Assumed {
+	objects := map[string][]string{}
+	for _, each := range []Assumed{a, more} {
+		for kind, names := range each.Objects {
+			objects[kind] = append(objects[kind], names...)
+		}
+	}
+	a.Objects = objects
+	return a.With(more.Namespaces, more.APIGroups)
+}

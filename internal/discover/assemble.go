@@ -2,23 +2,19 @@ package discover
 
 import (
 	"cmp"
+	"context"
 	"fmt"
-	"path"
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
-	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/render/argocd"
-	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source/walk"
 )
 
 // assemble makes bundles of the roots that no declaration claimed, and adds the declared ones.
-func (l *loader) assemble(roots []*root, syncs []*syncNode) *bundle.Tree {
+func (l *loader) assemble(ctx context.Context, roots []*root, syncs []*syncNode) *bundle.Tree {
 	var bundles []*bundle.Bundle
-	var strays []*root
 	loose := map[*inputPath][]*root{}
-	leavers := leaversOf(syncs)
 	for _, u := range roots {
 		switch {
 		case u.claimed:
@@ -26,9 +22,9 @@ func (l *loader) assemble(roots []*root, syncs []*syncNode) *bundle.Tree {
 			l.noteRoot(u)
 			bundles = append(bundles, l.newBundle(u.name, u))
 		case u.beside != nil && !l.describesCluster:
-			strays = append(strays, u)
-		case leavers[u.name] != nil && l.isIdle(u):
-			l.noteLeftOut(u, leavers[u.name])
+			l.noteRole(u.name, roleNotIncluded, "it is in the folder of "+u.beside.file+", and no kustomization includes it")
+		case u.isOff:
+			l.noteRole(u.name, roleNotIncluded, u.idle)
 		default:
 			l.noteRole(u.name, roleManifest, "it holds objects, and no kustomization or chart includes it")
 			loose[u.input] = append(loose[u.input], u)
@@ -47,7 +43,7 @@ func (l *loader) assemble(roots []*root, syncs []*syncNode) *bundle.Tree {
 	slices.SortStableFunc(bundles, func(a, b *bundle.Bundle) int { return cmp.Compare(a.Stage, b.Stage) })
 	l.assignClusters(plain, syncs)
 	l.finish(bundles)
-	l.noteStrays(strays, bundles)
+	l.reportLeftOut(ctx, slices.Concat(roots, l.patches), bundles)
 	return &bundle.Tree{Bundles: bundles, Files: l.listFiles(bundles), Sources: l.files}
 }
 
@@ -74,17 +70,22 @@ func (l *loader) newBundle(at string, roots ...*root) *bundle.Bundle {
 		b.Add(u.Result)
 		u.bundle = b
 	}
+	if b.Evidence = l.evidenceOf(at, roots); first.values != nil {
+		b.Cluster.Title = first.cluster
+	}
 	switch {
 	case b.Release != nil:
 		// Flux installs a chart with Helm.
 		if settings.Applier == "" || settings.Applier == bundle.Flux {
 			b.Applier = bundle.Helm
 		}
-		if l.catalog.kustomization(at) != nil {
+		if first.values != nil {
+			b.Name += " (" + first.values.Name + ")"
+		} else if l.catalog.kustomization(at) != nil {
 			b.Name += " (chart)"
 		}
 	case settings.Applier != "":
-	case slices.ContainsFunc(b.Objects, argocd.Orders):
+	case slices.ContainsFunc(b.Objects, argocd.IsMeantForIt):
 		b.Applier = bundle.ArgoCD
 	default:
 		b.ApplierGuessed = first.input.isProject && l.isProjectRoot(first.input.name)
@@ -122,46 +123,4 @@ func (l *loader) withTargets(inputs []string) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
-}
-
-// noteStrays says once for each kustomization which manifests in its folder nothing includes.
-func (l *loader) noteStrays(strays []*root, bundles []*bundle.Bundle) {
-	if len(strays) == 0 {
-		return
-	}
-	readers := map[string]*bundle.Bundle{}
-	for _, b := range slices.Backward(bundles) {
-		for _, input := range b.Inputs {
-			readers[input] = b
-		}
-	}
-	var order []*recipe
-	forgotten := map[*recipe][]*root{}
-	for _, u := range strays {
-		l.noteRole(u.name, roleNotIncluded, "it is in the folder of "+u.beside.file+", and no kustomization includes it")
-		reader := readers[u.beside.file]
-		// What lies in a folder further down is more likely a sample than an oversight.
-		if readers[u.name] != nil || reader == nil || len(reader.Objects) == 0 || len(u.Objects) == 0 || path.Dir(u.name) != u.beside.dir {
-			continue
-		}
-		if forgotten[u.beside] == nil {
-			order = append(order, u.beside)
-		}
-		forgotten[u.beside] = append(forgotten[u.beside], u)
-	}
-	for _, r := range order {
-		readers[r.file].Findings = append(readers[r.file].Findings, notIncluded(r, forgotten[r]))
-	}
-}
-
-func notIncluded(r *recipe, files []*root) finding.Finding {
-	note := finding.Finding{
-		Rule: ruleid.ObjectDropped, Effect: finding.Unchecked, At: files[0].start(),
-		Message: fmt.Sprintf("%s does not include %q, so this build does not apply its objects, and they are not checked", r.file, path.Base(files[0].name)),
-		Remedy:  "If it belongs to this build, list it under resources or patches. Something else may apply it, such as a script.",
-	}
-	for _, other := range files[1:] {
-		note.Related = append(note.Related, finding.Related{At: other.start(), Message: "this file is not included either"})
-	}
-	return note
 }

@@ -42,6 +42,8 @@ type scriptHints struct {
 	Words map[string]bool
 	// Variables is true when they replace any $NAME.
 	Variables bool
+	// Created are the objects that their commands create.
+	Created []identity
 }
 
 // Excuse returns the object with each field that holds one of them left unjudged.

@@ -21,7 +21,7 @@ import (
 
 func (l *loader) renderDeclaredChart(ctx context.Context, node *syncNode, t *target, apiVersions []string) render.Result {
 	request := t.Helm.Request
-	request.Chart, request.Version = t.dir, l.SettingsFor(node.path()).Version
+	request.Chart, request.Version = t.dir, l.versionFor(node, node.path())
 	request.Namespace = cmp.Or(request.Namespace, defaultNamespace)
 	request.APIVersions = slices.Concat(request.APIVersions, apiVersions)
 	result, release := l.renderer.Chart(ctx, request)

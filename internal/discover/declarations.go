@@ -76,9 +76,8 @@ func (l *loader) followDeclarations(ctx context.Context, roots []*root) []*syncN
 	if len(pending) == 0 {
 		return nil
 	}
-	f := &follower{repositories: newRepositories(l), index: declared.NewIndex(), byReal: map[string][]*root{}, met: map[syncKey]bool{}}
+	f := &follower{repositories: newRepositories(l), index: declared.NewIndex(), byReal: l.rootsByFile(roots), met: map[syncKey]bool{}}
 	for _, u := range roots {
-		f.byReal[u.real] = append(f.byReal[u.real], u)
 		if u.beside == nil {
 			f.index.Add(u.Objects, u.real, false)
 			f.noteArgoInstalls(u)
@@ -86,6 +85,9 @@ func (l *loader) followDeclarations(ctx context.Context, roots []*root) []*syncN
 		}
 	}
 	builders := f.survey(ctx, pending)
+	for u, declarers := range builders {
+		u.declarers = declarers
+	}
 	for ctx.Err() == nil {
 		pending = slices.DeleteFunc(pending, func(u *root) bool { return u.claimed || u.beside != nil })
 		if len(pending) == 0 {
@@ -265,6 +267,7 @@ func (f *follower) renderLevel(ctx context.Context, level []*syncNode) {
 			node.targets = append(node.targets, t)
 			f.claim(node, f.covers(t))
 		}
+		f.noteClusterFolder(node)
 		jobs[i] = job{
 			at: func() source.Position { return node.written.Locate(nil).Key }, result: &node.Result,
 			run: func() { f.renderNode(ctx, node, apiVersions) },
@@ -284,10 +287,13 @@ func (f *follower) renderLevel(ctx context.Context, level []*syncNode) {
 
 // claim keeps the roots that a declaration builds from being judged a second time, as plain ones.
 func (f *follower) claim(node *syncNode, realPaths []string) {
+	if f.restsOnBlank(node) {
+		return
+	}
 	for _, u := range f.rootsOf(realPaths) {
 		settings := f.SettingsFor(u.name)
 		hasOwnValues := u.release != nil && u.name == u.input.name && len(settings.ValueFiles)+len(settings.SetValues) > 0
-		if u.claimed || hasOwnValues || f.isNamedRoot(u.name) {
+		if u.claimed || hasOwnValues || u.release != nil && len(settings.ValueSets) > 0 || f.isNamedRoot(u.name) {
 			continue
 		}
 		role := cmp.Or(f.roles[u.start().File].Role, roleManifest)

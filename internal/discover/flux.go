@@ -100,7 +100,7 @@ func (l *loader) renderFlux(ctx context.Context, node *syncNode, t *target) rend
 	if t.flux.hasKustomization || len(t.listed) > 0 || t.Overlay != nil && t.Overlay.Fields["components"] != nil {
 		result = l.renderer.Kustomization(ctx, kustomize.Request{
 			Dir: t.dir, Resources: t.listed, Overlay: l.overlayOf(t), MayBeEmpty: true, AsFlux: true, IsGenerated: !t.flux.hasKustomization,
-			Restricted: func() bool { return false }, Version: l.SettingsFor(t.dir).Version,
+			Restricted: func() bool { return false }, Version: l.versionFor(node, t.dir),
 		})
 	}
 	for _, name := range result.Inputs {

@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/yaml"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/render/renderer"
@@ -109,7 +110,9 @@ func (r fluxRepository) buildAsFlux(t *testing.T, checkout string) (objects []st
 func buildDeclared(t *testing.T) (objects, failures []string) {
 	tree, err := Load(t.Context(), Request{
 		Files: source.Disk().Files(), Paths: []string{"."}, Memory: &renderer.Memory{},
-		SettingsFor: func(string) Settings { return Settings{Version: schemas.Newest(), FluxVersion: declared.ParseFluxVersion("2.9")} },
+		SettingsAt: func(bundle.Place) Settings {
+			return Settings{Version: schemas.Newest(), FluxVersion: declared.ParseFluxVersion("2.9")}
+		},
 	})
 	if err != nil {
 		t.Fatal(err)

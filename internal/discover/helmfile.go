@@ -106,10 +106,7 @@ func (l *loader) followHelmfiles(ctx context.Context, roots []*root) []*root {
 	if len(helmfiles) == 0 {
 		return nil
 	}
-	byReal := map[string][]*root{}
-	for _, u := range roots {
-		byReal[u.real] = append(byReal[u.real], u)
-	}
+	byReal := l.rootsByFile(roots)
 	var releases []*helmfileRelease
 	for _, h := range helmfiles {
 		l.claimForHelmfile(h, byReal)

@@ -31,15 +31,16 @@ func (l *loader) releasesOf(h *helmfileRoot, environment *helmfile.Environment) 
 	settings, title := l.SettingsFor(h.name), h.name
 	common := bundle.Bundle{
 		Path: h.name, Stage: h.input.stage, Applier: bundle.Helm, IsSample: l.isSample(h.input, h.name),
-		Cluster:   bundle.Cluster{Settings: settings.Cluster},
+		Evidence:  l.helmfileEvidence(h),
 		Namespace: cmp.Or(settings.Namespace, defaultNamespace), NamespaceGuessed: settings.Namespace == "",
 	}
 	if environment.Name != helmfile.DefaultEnvironment {
 		title += ", " + environment.Name
 	}
 	if environment.Name != helmfile.DefaultEnvironment || len(h.Environments) > 1 {
-		common.Cluster.Environment = environment.Name
+		common.Cluster.Environment, common.Cluster.Title = environment.Name, environment.Name
 	}
+	common.Cluster.Settings = l.settingsOf(&common).Cluster
 	for _, release := range environment.Releases {
 		b, declaration := common, release.Declaration()
 		b.Name = fmt.Sprintf("release %s (%s)", path.Join(release.Namespace, declaration.Name()), title)
@@ -101,6 +102,7 @@ func (l *loader) renderReleases(ctx context.Context, releases []*helmfileRelease
 	var jobs []job
 	for _, r := range releases {
 		u := &root{input: r.from.input, name: r.from.name, real: l.names.Real(r.from.name), bundle: r.bundle, Result: r.bundle.Result}
+		u.cluster = r.bundle.Cluster.Title
 		if roots = append(roots, u); r.Release == nil {
 			continue
 		}
@@ -212,7 +214,7 @@ func (l *loader) renderRelease(ctx context.Context, r *helmfileRelease, chart st
 	defer l.progress.add(1, 0)
 	b, declaration := r.bundle, r.Declaration()
 	result, release := l.renderer.Chart(ctx, helm.Request{
-		Chart: chart, ReleaseName: r.Name, Namespace: b.Namespace, Version: l.SettingsFor(b.Path).Version, Helm3: b.Applier == bundle.Helm3,
+		Chart: chart, ReleaseName: r.Name, Namespace: b.Namespace, Version: l.settingsOf(b).Version, Helm3: b.Applier == bundle.Helm3,
 		APIVersions: slices.Concat(r.APIVersions, apiVersions), SkipsSchema: r.SkipsSchema || r.ValuesUnknown,
 		Values: declaration.Root().At(helmfile.ValuesField).Map(), SetValues: r.SetValues, SetStrings: r.SetStrings,
 		ValuesUnknown: r.ValuesUnknown, UnknownKeys: r.UnknownKeys,

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/source/walk"
@@ -31,7 +32,11 @@ var (
 	}
 )
 
+// switchedOn is the hint of a feature gate, an API or, by its dashes, a flag of the API server.
 func switchedOn(name string) hint {
+	if flag, ok := strings.CutPrefix(name, "--"); ok {
+		return hint{word: flag, inScripts: true, pattern: uncommented + regexp.QuoteMeta(flag)}
+	}
 	return hint{word: name, inScripts: true, pattern: uncommented + `\b` + regexp.QuoteMeta(name) + `"?\s*[=:]\s*"?true\b`}
 }
 

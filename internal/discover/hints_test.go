@@ -5,6 +5,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/render/renderer"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/schemas"
@@ -25,7 +26,7 @@ func TestSearchForAHintEndsOutsideARepository(t *testing.T) {
 	}
 	tree, err := Load(t.Context(), Request{
 		Files: source.Disk().Files(), Memory: &renderer.Memory{}, Paths: []string{"app.yaml"},
-		SettingsFor: func(string) Settings { return Settings{Version: schemas.Newest()} },
+		SettingsAt: func(bundle.Place) Settings { return Settings{Version: schemas.Newest()} },
 	})
 	if err != nil {
 		t.Fatal(err)

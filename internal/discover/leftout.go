@@ -1,43 +1,63 @@
 package discover
 
 import (
+	"context"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
-	"strings"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
-	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
-// leaversOf returns, for each file that the include or exclude of an Application leaves out, that Application.
-func leaversOf(syncs []*syncNode) map[string]*syncNode {
-	leavers := map[string]*syncNode{}
-	for _, node := range syncs {
-		for _, t := range node.targets {
-			for _, name := range t.leftOut {
-				leavers[name] = node
+// reportLeftOut gives each root that seems forgotten a finding, in a bundle that it would belong to.
+func (l *loader) reportLeftOut(ctx context.Context, roots []*root, bundles []*bundle.Bundle) {
+	if !slices.ContainsFunc(roots, func(u *root) bool { return u.leftOutOf != nil }) {
+		return
+	}
+	readers := map[string]*bundle.Bundle{}
+	for _, b := range bundles {
+		for _, input := range b.Inputs {
+			if known := readers[input]; known == nil || known.IsIdle() && !b.IsIdle() {
+				readers[input] = b
 			}
 		}
 	}
-	return leavers
+	firstBeside := map[*recipe]*root{}
+	for _, u := range roots {
+		if u.leftOutOf == nil || u.recipe == nil && (readers[u.name] != nil || len(u.Objects) == 0 && u.skipped.Role == "") {
+			continue
+		}
+		reader := readers[u.leftOutOf.file]
+		if reader == nil || len(reader.Objects) == 0 {
+			continue
+		}
+		found := notDeployed(u)
+		if u.recipe == nil && len(u.Objects) > 0 && path.Dir(u.name) == u.leftOutOf.dir {
+			if firstBeside[u.leftOutOf] == nil {
+				firstBeside[u.leftOutOf] = u
+			}
+			// The first release had one note for all the files beside a kustomization.
+			found.Formerly = []finding.Former{{Rule: ruleid.ObjectDropped, Effect: finding.Unchecked, At: firstBeside[u.leftOutOf].start()}}
+		}
+		if setAsideName.MatchString(path.Base(u.name)) || l.isMentioned(ctx, u) {
+			found.Effect = finding.Unchecked
+			found.Message += "; it seems to be applied by other means, or kept as a sample"
+		}
+		reader.Findings = append(slices.Clip(reader.Findings), found)
+	}
 }
 
-// isIdle reports whether nothing speaks for a file that is left out. Argo CD's own objects are often
-// left out because they are applied by hand.
-func (l *loader) isIdle(u *root) bool {
-	return u.input.isDir() && !l.describesCluster && !l.isInsideNamedRoot(u.name) &&
-		!slices.ContainsFunc(u.Objects, func(object *manifest.Object) bool {
-			return strings.HasPrefix(object.APIVersion(), "argoproj.io/") && strings.HasPrefix(object.Kind(), "App")
-		})
-}
+var setAsideName = regexp.MustCompile(`(?i)(^|[-_.])(examples?|samples?|tests?|template|tmpl|tpl|dist|disabled|old|bak|orig)($|[-_.])|^[._]`)
 
-func (l *loader) noteLeftOut(u *root, by *syncNode) {
-	l.noteRole(u.name, roleNotIncluded, "Application "+by.Object.Name()+" leaves it out")
-	by.Findings = append(slices.Clip(by.Findings), finding.Finding{
-		Rule: ruleid.ObjectDropped, Effect: finding.Unchecked, At: u.start(),
-		Message: fmt.Sprintf("Application %s leaves out %q, so it does not apply its objects, and they are not checked", by.Object.Name(), path.Base(u.name)),
-		Remedy:  "If something else applies it, name the file as a PATH.",
-	})
+func notDeployed(u *root) finding.Finding {
+	return finding.Finding{
+		Rule: ruleid.NotDeployed, Effect: finding.DoesNothing, At: u.start(),
+		Message: fmt.Sprintf("no kustomization lists %q, so it is neither built nor checked", path.Base(u.name)),
+		Remedy:  "If it belongs to the build, list it. To leave it out on purpose, list it in a comment.",
+		Related: []finding.Related{{At: source.Position{File: u.leftOutOf.file, Line: 1, Column: 1}, Message: "this lists what lies beside it"}},
+	}
 }

@@ -58,6 +58,8 @@ func (n *syncNode) cluster() string {
 	switch {
 	case n.parent != nil:
 		return n.parent.cluster()
+	case n.entry.values != nil:
+		return "from " + path.Join(n.entry.name, n.entry.values.Name)
 	case n.entry.bundle == nil:
 		return "from " + n.path()
 	}
@@ -127,6 +129,7 @@ func (l *loader) declaredBundle(node *syncNode) *bundle.Bundle {
 	// A cluster may well run what lies in a folder named demo, and an example may deploy the real thing.
 	input := node.entry.input
 	b.IsSample = l.isSample(input, node.entry.name) && l.isSample(input, b.Path)
+	b.Evidence = l.declaredEvidence(node)
 	b.NoteRead(l.recordDeclaration(node), l.files.Snapshot)
 	return b
 }

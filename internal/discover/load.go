@@ -42,6 +42,9 @@ type Settings struct {
 	ReleaseName string
 	ValueFiles  []string
 	SetValues   []string
+	ValueSets   []ValueSet
+	// Evidence is Declared or Idle where the settings say whether a bundle is deployed.
+	Evidence bundle.EvidenceKind
 }
 
 // Request says what to load.
@@ -57,8 +60,8 @@ type Request struct {
 	Roots []string
 	// Excluded reports whether a walk must pass over a file or folder. It may be nil.
 	Excluded func(path string) bool
-	// SettingsFor returns the settings of the bundle at a path. It must be safe for concurrent use.
-	SettingsFor func(path string) Settings
+	// SettingsAt returns the settings of a bundle. It must be safe for concurrent use.
+	SettingsAt func(bundle.Place) Settings
 	// CacheDir is where results may be kept between runs, or empty for nowhere.
 	CacheDir string
 	// Progress is told how many bundles are rendered, out of how many. It may be nil.
@@ -90,9 +93,13 @@ type loader struct {
 	// failure is the first time that the machine kept something from being rendered.
 	failure error
 	// These remember, for each repository, its files, which hints it shows, and what its scripts fill in.
-	listings parallel.Memo[string, []walk.Entry]
-	hints    parallel.Memo[hintQuestion, bool]
-	filledIn parallel.Memo[string, scriptHints]
+	listings      parallel.Memo[string, []walk.Entry]
+	hints         parallel.Memo[hintQuestion, bool]
+	filledIn      parallel.Memo[string, scriptHints]
+	mentions      parallel.Memo[*inputPath, map[string][]mention]
+	testedFolders parallel.Memo[*inputPath, map[string]bool]
+	// patches are the files that were passed over as patches which no kustomization names.
+	patches []*root
 }
 
 // Load finds and renders the bundles under the paths. A broken manifest is a finding of its
@@ -118,12 +125,16 @@ func (l *loader) load(ctx context.Context) (*bundle.Tree, error) {
 	}
 	var syncs []*syncNode
 	if !l.describesCluster {
+		roots = l.withValueSets(ctx, roots, l.mayDeclare)
 		l.releases = l.followHelmfiles(ctx, roots)
 		syncs = l.followDeclarations(ctx, slices.Concat(roots, l.releases))
+		// A chart that is declared is rendered with the values of its declarations alone.
+		roots = l.withValueSets(ctx, roots, func(u *root) bool { return !u.claimed && !l.mayDeclare(u) })
+		l.findIdle(ctx, roots, syncs)
 	}
-	tree := l.assemble(roots, syncs)
+	tree := l.assemble(ctx, roots, syncs)
 	for _, b := range tree.Bundles {
-		b.SwitchesOn = l.switchesIn(ctx, l.inputs[b.Stage])
+		b.SwitchesOn, b.ScriptsCreate = l.switchesIn(ctx, l.inputs[b.Stage]), l.createdIn(ctx, l.inputs[b.Stage])
 	}
 	if err := cmp.Or(ctx.Err(), l.failure); err != nil {
 		return nil, err
@@ -134,7 +145,7 @@ func (l *loader) load(ctx context.Context) (*bundle.Tree, error) {
 // ReadObjects returns the objects in files and folders that describe the cluster, not the input.
 // What cannot be read whole is an error, since a verdict on half a cluster would be false.
 func ReadObjects(ctx context.Context, files *source.Files, paths []string) ([]*manifest.Object, error) {
-	request := Request{Files: files, Paths: paths, Memory: &renderer.Memory{}, SettingsFor: func(string) Settings { return Settings{Version: schemas.Newest()} }}
+	request := Request{Files: files, Paths: paths, Memory: &renderer.Memory{}, SettingsAt: func(bundle.Place) Settings { return Settings{Version: schemas.Newest()} }}
 	tree, err := (&loader{Request: request, describesCluster: true, limits: defaultLimits()}).load(ctx)
 	if err != nil {
 		return nil, err

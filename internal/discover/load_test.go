@@ -70,10 +70,10 @@ func (s sample) request() Request {
 	return Request{
 		Files: source.Disk().Files(), Memory: &renderer.Memory{}, Paths: s.header["paths"], Roots: s.header["roots"],
 		Excluded: func(name string) bool { return slices.Contains(s.header["excluded"], name) },
-		SettingsFor: func(name string) Settings {
+		SettingsAt: func(place bundle.Place) Settings {
 			settings := Settings{Version: 34, Applier: bundle.Applier(s.word("applier")), Namespace: s.word("namespace")}
 			for _, dir := range s.header["profiles"] {
-				if strings.HasPrefix(name+"/", dir+"/") {
+				if strings.HasPrefix(place.Path+"/", dir+"/") {
 					settings.Profile = dir
 				}
 			}

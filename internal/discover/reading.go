@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"path"
+	"slices"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
@@ -35,7 +36,9 @@ func (l *loader) renderRoots(ctx context.Context, roots []*root) ([]*root, error
 		case u.recipe == nil && len(u.Inputs)+len(u.Findings) == 0 && u.Incomplete:
 			l.noteRole(u.name, roleSkipped, "it comes after the limit on objects")
 		case u.skipped.Role != "":
-			l.noteRole(u.name, u.skipped.Role, u.skipped.Reason)
+			if l.noteRole(u.name, u.skipped.Role, u.skipped.Reason); u.skipped.Role == rolePart {
+				l.patches = append(l.patches, u)
+			}
 		default:
 			l.excuseRoot(ctx, u)
 			kept = append(kept, u)
@@ -59,12 +62,13 @@ func (l *loader) renderRoot(ctx context.Context, u *root) {
 		return
 	}
 	defer l.progress.add(1, 0)
-	settings := l.SettingsFor(u.name)
+	settings := l.SettingsAt(bundle.Place{Path: u.name, Cluster: u.cluster})
 	if u.recipe.isChart {
+		set := cmp.Or(u.values, &ValueSet{})
 		u.Result, u.release = l.renderer.Chart(ctx, helm.Request{
 			Chart: u.name, ReleaseName: settings.ReleaseName, Namespace: cmp.Or(settings.Namespace, defaultNamespace),
 			Version: settings.Version, Helm3: settings.Applier == bundle.Helm3, NoCluster: settings.Applier == bundle.ArgoCD,
-			ValueFiles: settings.ValueFiles, SetValues: settings.SetValues,
+			ValueFiles: slices.Concat(settings.ValueFiles, set.Files), SetValues: settings.SetValues, MayLackValues: set.isFound,
 		})
 	} else {
 		u.Result = l.renderer.Kustomization(ctx, kustomize.Request{

@@ -151,10 +151,13 @@ func isForCluster(object *manifest.Object) bool {
 	switch {
 	case local != "" && local != "false", render.IsCiphertext(kind), apiVersion == "builtin":
 		return false
+	case apiVersion == "v1" && kind == "Template" && object.Get("objects").Exists():
+		// oc process reads it.
+		return false
 	case !hasGroup:
 		// A kubeconfig and a Talos machine's settings, as against a mistyped core object.
 		return kind != "Config" && (object.Content["metadata"] != nil || apiVersion == "v1")
-	case strings.HasSuffix(group, ".config.k8s.io"), slices.Contains(toolGroups, group):
+	case strings.HasSuffix(group, ".config.k8s.io"), strings.HasSuffix(group, ".grafana.app"), slices.Contains(toolGroups, group):
 		return false
 	}
 	return object.Content["metadata"] != nil || object.Content["spec"] != nil || schemas.IsBuiltInGroup(group)

@@ -21,6 +21,8 @@ type root struct {
 	recipe *recipe
 	// beside is the kustomization that has a loose file in its folder and does not include it.
 	beside *recipe
+	// values is set for a chart that is rendered with one set of its values files.
+	values *ValueSet
 	// err says why a folder could not be listed.
 	err error
 
@@ -32,8 +34,31 @@ type root struct {
 	skipped bundle.File
 	// claimed is true when Flux or Argo CD builds it as part of a declared bundle.
 	claimed bool
+	// declarers are the other roots whose declarations would build it.
+	declarers []*root
+	// idle is why it is not applied as it stands, or "". isOff is true if what it declares is not either.
+	idle  string
+	isOff bool
+	// leftOutOf is the kustomization that would be expected to list it.
+	leftOutOf *recipe
+	// clusterFolder is the absolute path of the Flux cluster's folder that it lies in, and cluster the name
+	// of the cluster that it stands for. Either may be empty.
+	clusterFolder, cluster string
 	// bundle is the one that it ends up in.
 	bundle *bundle.Bundle
+}
+
+// rootsByFile maps the real path of a loose file, or of a recipe's own file, to its roots.
+func (l *loader) rootsByFile(roots []*root) map[string][]*root {
+	byFile := map[string][]*root{}
+	for _, u := range roots {
+		file := u.real
+		if u.values != nil {
+			file = l.names.Real(u.recipe.file)
+		}
+		byFile[file] = append(byFile[file], u)
+	}
+	return byFile
 }
 
 // finder works out the roots of all the inputs.
@@ -126,7 +151,8 @@ func (l *loader) chartAbove(p *inputPath) *recipe {
 		return &recipe{dir: p.name, file: p.name, isChart: true}
 	}
 	for _, dir := range l.above(p) {
-		if first, _, _ := strings.Cut(l.below(dir, p.name), "/"); first == "templates" || strings.HasPrefix(first, "values") {
+		within := l.below(dir, p.name)
+		if first, _, _ := strings.Cut(within, "/"); first == "templates" || strings.HasPrefix(first, "values") || testValuesName.MatchString(within) {
 			if chart := l.catalog.chart(dir); chart != nil {
 				return chart
 			}

@@ -19,10 +19,34 @@ var sedWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)(?:\bsed\b|\$\(SED\)|^\s*-e\s).*?[\s"']s["']?[/|@#,~!][\\$({<%_\[]*([A-Z][A-Z0-9_]{2,}[A-Z0-9])[\\)}>%_\]]*[/|@#,~!]`)
 })
 
-// scriptHintsIn returns what the sed and envsubst commands in a text replace.
+var (
+	createCommand = sync.OnceValue(func() *regexp.Regexp {
+		flags := `(?:\s+(?:-n|--namespace)[ =]\S+)?`
+		return regexp.MustCompile(`\b(?:kubectl|oc)\b.*?\bcreate` + flags + `\s+(secret\s+[a-z-]+|namespace|ns|configmap|cm|serviceaccount|sa)` + flags + `\s+["']?([a-z0-9][a-z0-9.-]*)`)
+	})
+	createdKinds = map[string]string{
+		"secret": "Secret", "namespace": "Namespace", "ns": "Namespace", "configmap": "ConfigMap", "cm": "ConfigMap",
+		"serviceaccount": "ServiceAccount", "sa": "ServiceAccount",
+	}
+)
+
+// createdIn returns the Bundle.ScriptsCreate of the bundles in a PATH.
+func (l *loader) createdIn(ctx context.Context, p *inputPath) func(kind, name string) bool {
+	kinds := slices.Collect(maps.Values(createdKinds))
+	return func(kind, name string) bool {
+		return slices.Contains(kinds, kind) && slices.Contains(l.scriptHints(ctx, p).Created, identity{kind: kind, name: name})
+	}
+}
+
+// scriptHintsIn returns what the sed and envsubst commands in a text replace, and what its kubectl commands create.
 func scriptHintsIn(text []byte) scriptHints {
 	hints := scriptHints{Words: map[string]bool{}, Variables: bytes.Contains(bytes.ToLower(text), []byte("envsubst"))}
 	for line := range bytes.Lines(text) {
+		if bytes.Contains(line, []byte("create ")) {
+			for _, match := range createCommand().FindAllSubmatch(line, mostExpressions) {
+				hints.Created = append(hints.Created, identity{kind: createdKinds[string(bytes.Fields(match[1])[0])], name: string(match[2])})
+			}
+		}
 		if !bytes.Contains(line, []byte("sed")) && !bytes.Contains(line, []byte("SED")) && !bytes.Contains(line, []byte("-e")) {
 			continue
 		}
@@ -51,7 +75,7 @@ func (l *loader) scriptHints(ctx context.Context, p *inputPath) scriptHints {
 		all := scriptHints{Words: map[string]bool{}}
 		for _, found := range parallel.Map(ctx, holders, func(entry walk.Entry) scriptHints { return scriptHintsIn(l.readHolder(entry)) }) {
 			maps.Copy(all.Words, found.Words)
-			all.Variables = all.Variables || found.Variables
+			all.Variables, all.Created = all.Variables || found.Variables, append(all.Created, found.Created...)
 		}
 		return all
 	})

@@ -31,10 +31,10 @@ func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []s
 			result = l.renderArgoChart(ctx, node, t, apiVersions)
 		case t.recipe != nil && t.recipe.isChart:
 			result = l.renderDeclaredChart(ctx, node, t, apiVersions)
-		case t.recipe != nil || t.Format == declared.FluxFolder && len(t.listed) > 0:
+		case t.recipe != nil:
 			// Argo CD may be set up to lift the restriction too, where no manifest shows it.
 			result = l.renderer.Kustomization(ctx, kustomize.Request{
-				Dir: t.dir, Resources: t.listed, Overlay: l.overlayOf(t), MayBeEmpty: true, Restricted: func() bool { return false }, Version: l.SettingsFor(t.dir).Version,
+				Dir: t.dir, Overlay: l.overlayOf(t), MayBeEmpty: true, Restricted: func() bool { return false }, Version: l.versionFor(node, t.dir),
 			})
 		default:
 			result = l.readDirectory(t)

@@ -110,7 +110,7 @@ func (l *loader) excludesAny(name, top string) bool {
 
 func (l *loader) recipeOf(t *target) *recipe {
 	var found *recipe
-	if t.Format == declared.FluxFolder || t.Format == declared.Detected || t.Format == declared.Kustomization {
+	if t.Format == declared.Detected || t.Format == declared.Kustomization {
 		found = l.catalog.kustomization(t.dir)
 	}
 	if found == nil && (t.Format == declared.Chart || t.Format == declared.Detected) {
@@ -123,22 +123,17 @@ func (l *loader) recipeOf(t *target) *recipe {
 	return found
 }
 
-// list picks the files of a folder that has no recipe, as the tool does.
+// list picks the files of a folder that has no recipe, as Argo CD does.
 func (r *repositories) list(ctx context.Context, t *target, object *manifest.Object, top string) {
 	options := walk.Options{Names: r.names, Files: r.files, Top: top, IgnoreFiles: []string{".gitignore"}}
 	options.Skip = func(name string, isDir bool) string {
 		switch {
 		case r.excludes(name):
 			t.known.Incomplete = true
-		case isDir && t.Format == declared.FluxFolder && r.catalog.kustomization(name) != nil:
-			return roleKustomization
-		case !isDir || t.Format == declared.FluxFolder || t.Directory.Recurse:
+		case !isDir || t.Directory.Recurse:
 			return ""
 		}
 		return roleSkipped
-	}
-	if t.Format == declared.FluxFolder {
-		options.IgnoreFiles, options.Ignore = append(options.IgnoreFiles, ".sourceignore"), t.Repository.Ignore
 	}
 	entries, err := walk.Folder(ctx, t.dir, options)
 	if err != nil {
@@ -149,13 +144,7 @@ func (r *repositories) list(ctx context.Context, t *target, object *manifest.Obj
 	for _, entry := range entries {
 		extension := path.Ext(entry.Name)
 		switch {
-		case entry.Skipped == roleKustomization:
-			t.listed = append(t.listed, entry.Name)
 		case entry.IsDir || entry.Skipped != "":
-		case t.Format == declared.FluxFolder:
-			if extension == ".yaml" || extension == ".yml" {
-				t.listed = append(t.listed, entry.Name)
-			}
 		case !t.chooses(r.below(t.dir, entry.Name)):
 			t.leftOut = append(t.leftOut, entry.Name)
 		case extension == ".jsonnet" && !t.known.Incomplete:

@@ -16,7 +16,7 @@ func (l *loader) excuseRecipe(u *root) {
 	isNamed := l.names.Contains(u.name, u.input.name) || l.isNamedRoot(u.name)
 	switch {
 	case u.recipe.isChart:
-		if len(u.Objects)+len(u.Findings) == 0 {
+		if len(u.Objects)+len(u.Findings) == 0 && (u.values == nil || !u.values.isFound) {
 			u.Findings = []finding.Finding{emptyChart(u, isNamed)}
 		}
 	case isNamed:

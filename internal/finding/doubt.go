@@ -22,6 +22,10 @@ const (
 	Inferred          DoubtKind = "inferred"
 	Suspended         DoubtKind = "suspended"
 	NoPods            DoubtKind = "no-pods"
+	// UnseenSupplier is on what is missing, where something that cannot be read offline may well supply it.
+	UnseenSupplier DoubtKind = "unseen-supplier"
+	// Idle is on every finding in what is not applied as it stands, and makes a note of it.
+	Idle DoubtKind = "idle"
 	// Sample is on every finding among examples and tests. What any cluster would refuse stays an error.
 	Sample DoubtKind = "sample"
 	// PreparedCluster is on what a sample lacks, since it is applied to a cluster that was made ready for it.
@@ -40,6 +44,8 @@ var settlements = map[DoubtKind]string{
 	GuessedRelease:    "set --release-name",
 	GuessedRepository: "add that repository as a git remote, if it is this one",
 	GuessedRole:       nameThePath,
+	UnseenSupplier:    "set --cluster, or list it under assume in .slipway.yaml",
+	Idle:              "name it as a PATH, or set deployed: yes for it in .slipway.yaml",
 	Sample:            nameThePath,
 	PreparedCluster:   nameThePath,
 }

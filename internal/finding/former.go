@@ -17,11 +17,12 @@ type Former struct {
 	Field     manifest.Path
 	Namespace string
 	Subject   string
+	Effect    Effect
 }
 
 // Remembered returns f with a note of how it stands now. Call it before giving f its new place or rule.
 func (f Finding) Remembered() Finding {
-	f.Formerly = append(slices.Clip(f.Formerly), Former{f.Rule, f.At, f.Object, f.Field, f.Namespace, f.Subject})
+	f.Formerly = append(slices.Clip(f.Formerly), Former{f.Rule, f.At, f.Object, f.Field, f.Namespace, f.Subject, f.Effect})
 	return f
 }
 
@@ -31,7 +32,7 @@ func (f Finding) Earlier() []Finding {
 	for _, former := range f.Formerly {
 		then := f
 		then.Rule, then.At, then.Object, then.Field = former.Rule, former.At, former.Object, former.Field
-		then.Namespace, then.Subject, then.Formerly = former.Namespace, former.Subject, nil
+		then.Namespace, then.Subject, then.Effect, then.Formerly = former.Namespace, former.Subject, former.Effect, nil
 		if former.Object == f.Object && former.Namespace == "" {
 			// The namespace that an object is sent to is filled in late.
 			then.Namespace = f.Namespace

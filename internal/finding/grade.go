@@ -65,7 +65,7 @@ func Grade(effect Effect, doubts Doubts) Severity {
 		severity = Warning
 	}
 	switch {
-	case severity == Warning && doubts.Has(Sample):
+	case doubts.Has(Idle), doubts.Has(UnseenSupplier), severity == Warning && doubts.Has(Sample):
 		return Note
 	case severity == Error && doubts.Has(PreparedCluster):
 		return Warning

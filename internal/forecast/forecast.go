@@ -23,6 +23,7 @@ import (
 type Forecast struct {
 	// Releases are in order, from the oldest.
 	Releases []Release
+	Clusters []Cluster
 	Failures []Failure
 	// Tree and Summary are those of the newest release.
 	Tree    *bundle.Tree
@@ -53,6 +54,7 @@ func (f Failure) Recovers() bool { return f.To < schemas.Newest() }
 func Make(ctx context.Context, linter *session.Session) (*Forecast, error) {
 	forecast, history := &Forecast{}, &history{latest: map[subject]int{}}
 	var secrets *secret.Mask
+	var findings [][]finding.Finding
 	for version := schemas.Oldest(); version <= schemas.Newest(); version++ {
 		at := linter.At(version)
 		if linter.Progress != nil {
@@ -68,9 +70,13 @@ func Make(ctx context.Context, linter *session.Session) (*Forecast, error) {
 		if err != nil {
 			return nil, err
 		}
-		forecast.Releases, forecast.Summary = append(forecast.Releases, releaseOf(version, result.Report)), result.Report.Summary
+		forecast.Releases, forecast.Summary = append(forecast.Releases, releaseOf(version, result.Report.Findings)), result.Report.Summary
 		history.add(version, result.Unmerged)
-		secrets = result.Report.Secrets
+		secrets, findings = result.Report.Secrets, append(findings, gradesOf(result.Report.Findings))
+	}
+	forecast.Clusters = byCluster(linter, forecast.Tree, findings)
+	for i, cluster := range forecast.Clusters {
+		forecast.Clusters[i].Name = secrets.Name(cluster.Name)
 	}
 	forecast.Failures = history.merged()
 	for i, failure := range forecast.Failures {
@@ -95,9 +101,9 @@ func usesChart(b *bundle.Bundle) bool {
 	})
 }
 
-func releaseOf(version schemas.Version, found *report.Report) Release {
+func releaseOf(version schemas.Version, findings []finding.Finding) Release {
 	release := Release{Version: version}
-	for _, f := range found.Findings {
+	for _, f := range findings {
 		switch f.Severity() {
 		case finding.Error:
 			release.Errors++

@@ -13,8 +13,15 @@ const formatVersion = 1
 type jsonForecast struct {
 	Version  int           `json:"version"`
 	Releases []jsonRelease `json:"releases"`
+	Clusters []jsonCluster `json:"clusters"`
 	Failures []jsonFailure `json:"failures"`
 	Summary  jsonSummary   `json:"summary"`
+}
+
+type jsonCluster struct {
+	Name        string        `json:"name"`
+	KubeVersion string        `json:"kubeVersion,omitempty"`
+	Releases    []jsonRelease `json:"releases"`
 }
 
 type jsonRelease struct {
@@ -58,11 +65,15 @@ type jsonSummary struct {
 // WriteJSON writes the forecast for programs.
 func (f *Forecast) WriteJSON(w io.Writer) error {
 	whole := jsonForecast{
-		Version: formatVersion, Failures: []jsonFailure{},
+		Version: formatVersion, Releases: releasesAsJSON(f.Releases), Clusters: []jsonCluster{}, Failures: []jsonFailure{},
 		Summary: jsonSummary{f.Summary.Bundles, f.Summary.Objects, f.Summary.Unchecked, f.Summary.Incomplete},
 	}
-	for _, release := range f.Releases {
-		whole.Releases = append(whole.Releases, jsonRelease{release.Version.String(), release.Errors == 0, release.Errors, release.Warnings})
+	for _, cluster := range f.Clusters {
+		one := jsonCluster{Name: cluster.Name, Releases: releasesAsJSON(cluster.Releases)}
+		if cluster.Runs != 0 {
+			one.KubeVersion = cluster.Runs.String()
+		}
+		whole.Clusters = append(whole.Clusters, one)
 	}
 	for _, failure := range f.Failures {
 		whole.Failures = append(whole.Failures, failure.asJSON())
@@ -72,6 +83,14 @@ func (f *Forecast) WriteJSON(w io.Writer) error {
 		_, err = fmt.Fprintf(w, "%s\n", escape.JSON(string(text)))
 	}
 	return err
+}
+
+func releasesAsJSON(releases []Release) []jsonRelease {
+	out := make([]jsonRelease, len(releases))
+	for i, release := range releases {
+		out[i] = jsonRelease{release.Version.String(), release.Errors == 0, release.Errors, release.Warnings}
+	}
+	return out
 }
 
 func (f Failure) asJSON() jsonFailure {

@@ -33,6 +33,13 @@ func (f *Forecast) WriteText(w io.Writer) error {
 		writeCauses(&page, findings)
 	}
 	fmt.Fprintf(&page, "\n%s\n", f.conclusion())
+	for _, cluster := range f.Clusters {
+		name := escape.Terminal(cluster.Name)
+		if cluster.Runs != 0 {
+			name += ", which runs " + cluster.Runs.String() + ","
+		}
+		fmt.Fprintf(&page, "Cluster %s applies on %s.\n", name, whereItApplies(cluster.Releases))
+	}
 	_, err := page.WriteTo(w)
 	return err
 }
@@ -102,22 +109,26 @@ func title(found finding.Finding) string {
 	return fmt.Sprintf("%s: %s %s", found.At, found.Object.Kind(), found.Object.Name())
 }
 
-func (f *Forecast) conclusion() string {
+func whereItApplies(releases []Release) string {
 	var stretches []string
 	var first schemas.Version
-	for i, release := range f.Releases {
+	for i, release := range releases {
 		switch {
 		case release.Errors > 0:
-		case i == 0 || f.Releases[i-1].Errors > 0:
+		case i == 0 || releases[i-1].Errors > 0:
 			first, stretches = release.Version, append(stretches, release.Version.String())
 		default:
 			stretches[len(stretches)-1] = fmt.Sprintf("%s to %s", first, release.Version)
 		}
 	}
-	conclusion := "Applies on " + strings.Join(stretches, ", and on ") + "."
 	if stretches == nil {
-		conclusion = fmt.Sprintf("Applies on no release from %s to %s.", schemas.Oldest(), schemas.Newest())
+		return fmt.Sprintf("no release from %s to %s", schemas.Oldest(), schemas.Newest())
 	}
+	return strings.Join(stretches, ", and on ")
+}
+
+func (f *Forecast) conclusion() string {
+	conclusion := "Applies on " + whereItApplies(f.Releases) + "."
 	if f.Summary.Unchecked > 0 {
 		conclusion += fmt.Sprintf(" Objects with no schema, and so unchecked: %d of %d.", f.Summary.Unchecked, f.Summary.Objects)
 	}

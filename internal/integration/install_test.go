@@ -35,7 +35,7 @@ func expectToLintOffline(t *testing.T, binary string) {
 	shop := newShop(t)
 	shop.try(command[0], command[1:]...).expect(t, 1, "deploy/prod/patch.yaml:5:1: error", "unknown-field")
 	shop.write("deploy/prod/patch.yaml", goodSetting)
-	shop.try(command[0], command[1:]...).expect(t, 0, "No findings")
+	shop.try(command[0], command[1:]...).expect(t, 0, "no findings")
 }
 
 func TestBinaryInstalledFromAGitURL(t *testing.T) {

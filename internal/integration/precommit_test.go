@@ -20,7 +20,7 @@ func TestHookBuiltFromSource(t *testing.T) {
 	shop := newHookedShop(t, "slipway")
 	shop.commit().expect(t, 1, "deploy/prod/patch.yaml:5:1: error")
 	shop.write("deploy/prod/patch.yaml", goodSetting)
-	shop.commit().expect(t, 0, "No findings", "2 bundles")
+	shop.commit().expect(t, 0, "no findings", "2 bundles")
 }
 
 func TestHookWithAnInstalledBinary(t *testing.T) {

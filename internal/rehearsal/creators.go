@@ -18,7 +18,9 @@ type PossibleCreator struct {
 	Likely bool
 	// Meant is true when a workload is plainly there to make the object.
 	Meant bool
-	kind  finding.DoubtKind
+	// isOperator is true for the controller of a custom resource.
+	isOperator bool
+	kind       finding.DoubtKind
 }
 
 // Doubts returns the doubt that a creator, which may be nil, casts on an object's absence.
@@ -33,6 +35,9 @@ func (c *PossibleCreator) Doubts() finding.Doubts {
 func (c *PossibleCreator) Excuses(r *Run) bool {
 	return c != nil && (c.Meant || c.Likely && !r.Target.Complete)
 }
+
+// Settles reports whether a creator, which may be nil, is plainly there to make the object.
+func (c *PossibleCreator) Settles() bool { return c != nil && c.Meant }
 
 // The keys of shared.unrendered that are no namespace.
 const (
@@ -141,7 +146,7 @@ func (r *Run) operatorCreator(id cluster.ID, user *Step) *PossibleCreator {
 			if user != nil && item == user.Item || slices.Contains(passiveGroups, item.Group) || slices.Contains(passiveKinds, item.Kind) {
 				continue
 			}
-			creator := &PossibleCreator{Name: "the operator of " + item.String()}
+			creator := &PossibleCreator{Name: "the operator of " + item.String(), isOperator: true}
 			switch {
 			case id.Namespace == "" && !r.takesEffectBefore(item, user):
 			case id.Kind == cluster.KindPod && item.Pods == nil, isNamedAfter(id.Name, item.Name):

@@ -74,7 +74,7 @@ func (r *Run) IsHelmRelease() bool {
 func (r *Run) competesWith(other *Run) bool {
 	a, b := r.Bundle, other.Bundle
 	switch {
-	case !r.sees(other) || r.sharesReleaseWith(other):
+	case !r.sees(other) || r.sharesReleaseWith(other) || a.IsIdle() || b.IsIdle():
 		return false
 	case a.Sync == nil || b.Sync == nil:
 		return a.Sync == b.Sync && r.Follows(other)

@@ -18,6 +18,8 @@ type Target struct {
 	cluster.Contents
 	Server  *apiserver.Server
 	Schemas *apiserver.Schemas
+	// KnowsPlatform is true when the settings name it, so that it is not guessed.
+	KnowsPlatform bool
 	// AllowedRegistries are the only ones that the cluster can pull from, if any are given.
 	AllowedRegistries []string
 }
@@ -66,7 +68,8 @@ type shared struct {
 	// writers are the workloads that may create something, by the namespace where they may.
 	writers parallel.Memo[*cluster.Index, map[string][]writer]
 	// projects are the AppProjects of an index.
-	projects parallel.Memo[*cluster.Index, []*cluster.Item]
+	projects  parallel.Memo[*cluster.Index, []*cluster.Item]
+	platforms parallel.Memo[platformQuestion, bool]
 	// lazy guards the answers that are worked out when they are first asked for.
 	lazy sync.Mutex
 }

@@ -39,6 +39,8 @@ type Result struct {
 	Failure error
 	// Incomplete is true when a part could not be rendered, which may provide anything.
 	Incomplete bool
+	// ObjectDoubts say why its objects may not be sent as they were rendered.
+	ObjectDoubts finding.Doubts
 	// Remotes are the sources outside the tree that it refers to, vendored or not.
 	Remotes []vendored.Remote
 }
@@ -59,7 +61,7 @@ func (r *Result) Add(other Result) {
 	r.Reads, r.Failure = append(r.Reads, other.Reads...), cmp.Or(r.Failure, other.Failure)
 	r.Inputs = append(r.Inputs, other.Inputs...)
 	r.Remotes = append(r.Remotes, other.Remotes...)
-	r.Incomplete = r.Incomplete || other.Incomplete
+	r.Incomplete, r.ObjectDoubts = r.Incomplete || other.Incomplete, r.ObjectDoubts.And(other.ObjectDoubts)
 }
 
 // NoteRead notes what was read to make the result.

@@ -32,7 +32,7 @@ func hostileReport() *Report {
 			Bundles: []string{hostileText, hostileText}, Related: []finding.Related{{At: place, Message: hostileText}},
 			Cycle: []finding.Link{{From: hostileText, Relation: hostileText, To: hostileText, At: place}},
 		}},
-		Summary: Summary{Unchecked: 1, UncheckedKinds: []string{hostileText}},
+		Summary: Summary{Coverage: Coverage{Objects: 1, Unchecked: 1}, UncheckedKinds: []string{hostileText}, Clusters: []Cluster{{Name: hostileText}, {}}},
 		Rules:   []*analyzers.Rule{{Name: hostileText, Summary: hostileText, Why: hostileText, Remedy: hostileText}},
 		Sources: source.Disk().WithUnsaved(map[string][]byte{hostileText: []byte(text)}).Files(),
 	}

@@ -62,6 +62,7 @@ type jsonSummary struct {
 	Files            int           `json:"files"`
 	Bundles          int           `json:"bundles"`
 	Objects          int           `json:"objects"`
+	InFull           int           `json:"checkedInFull"`
 	Unchecked        int           `json:"unchecked"`
 	UncheckedKinds   []string      `json:"uncheckedKinds"`
 	Incomplete       int           `json:"incomplete"`
@@ -75,12 +76,27 @@ type jsonSummary struct {
 	Versions         []string      `json:"kubeVersions"`
 	VersionDefaulted bool          `json:"kubeVersionDefaulted"`
 	ClusterKnown     bool          `json:"clusterKnown"`
+	Clusters         []jsonCluster `json:"clusters"`
+}
+
+type jsonCluster struct {
+	Name       string `json:"name"`
+	Version    string `json:"kubeVersion"`
+	Bundles    int    `json:"bundles"`
+	Objects    int    `json:"objects"`
+	InFull     int    `json:"checkedInFull"`
+	Unchecked  int    `json:"unchecked"`
+	Incomplete int    `json:"incomplete"`
 }
 
 // writeJSON puts each finding on a line of its own, so that the whole is never held in memory.
 func writeJSON(w *bufio.Writer, report *Report, _ Options) error {
 	fmt.Fprintf(w, "{\"version\":%d,\n\"findings\":", jsonVersion)
 	if err := writeJSONList(w, report.Findings, newJSONFinding); err != nil {
+		return err
+	}
+	fmt.Fprint(w, ",\n\"roots\":")
+	if err := writeJSONList(w, report.Roots, func(root *Root) *Root { return root }); err != nil {
 		return err
 	}
 	fmt.Fprint(w, ",\n\"summary\":")
@@ -117,9 +133,13 @@ func newJSONRelated(places []finding.Related) []jsonRelated {
 
 func newJSONSummary(report *Report) jsonSummary {
 	s, counts := report.Summary, countBySeverity(report.Findings)
+	clusters := make([]jsonCluster, len(s.Clusters))
+	for i, c := range s.Clusters {
+		clusters[i] = jsonCluster{c.Name, c.Version, c.Bundles, c.Objects, c.InFull(), c.Unchecked, c.Incomplete}
+	}
 	return jsonSummary{
-		Stopped: newJSONRelated(s.Stopped),
-		Files:   s.Files, Bundles: s.Bundles, Objects: s.Objects,
+		Stopped: newJSONRelated(s.Stopped), Clusters: clusters, InFull: s.InFull(),
+		Files: s.Files, Bundles: s.Bundles, Objects: s.Objects,
 		Unchecked: s.Unchecked, UncheckedKinds: orEmpty(s.UncheckedKinds), Incomplete: s.Incomplete, Unaffected: s.Unaffected,
 		Errors: counts[finding.Error], Warnings: counts[finding.Warning], Notes: counts[finding.Note],
 		Excepted: s.Excepted, Baselined: s.Baselined,
@@ -127,11 +147,11 @@ func newJSONSummary(report *Report) jsonSummary {
 	}
 }
 
-func writeJSONList[T any](w io.Writer, findings []finding.Finding, convert func(*finding.Finding) T) error {
+func writeJSONList[From, To any](w io.Writer, items []From, convert func(*From) To) error {
 	fmt.Fprint(w, "[")
 	separator := "\n"
-	for i := range findings {
-		item, err := encodeJSON(convert(&findings[i]))
+	for i := range items {
+		item, err := encodeJSON(convert(&items[i]))
 		if err != nil {
 			return err
 		}

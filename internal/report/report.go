@@ -20,7 +20,9 @@ type Report struct {
 	// Findings are merged, filtered and sorted.
 	Findings []finding.Finding
 	Summary  Summary
-	Rules    []*analyzers.Rule
+	// Roots are the bundles that are reported on.
+	Roots []Root
+	Rules []*analyzers.Rule
 	// Sources reads the files again, to quote them.
 	Sources *source.Files
 	// Secrets takes the input's secret values out of a text. Write does so for the findings.
@@ -34,12 +36,12 @@ type Report struct {
 
 // Summary says what was checked, and what was not.
 type Summary struct {
-	Files, Bundles, Objects int
-	// Unchecked counts the objects that had no schema, and UncheckedKinds names their kinds, sorted.
-	Unchecked      int
+	Files int
+	Coverage
+	// Clusters divide the coverage by the cluster's name and version.
+	Clusters []Cluster
+	// UncheckedKinds names the kinds that had no schema, sorted.
 	UncheckedKinds []string
-	// Incomplete counts the bundles of which a part could not be rendered.
-	Incomplete int
 	// Stopped are the checks that ended at a limit, whether or not their findings are reported.
 	Stopped []finding.Related
 	// Unaffected counts the bundles that were left out because the change neither touches nor breaks them.
@@ -88,6 +90,7 @@ func Write(w io.Writer, name string, report *Report, options Options) error {
 	}
 	masked := *report
 	masked.Findings, masked.Summary.Stopped = report.Secrets.Findings(report.Findings), report.Secrets.Related(report.Summary.Stopped)
+	masked.Roots, masked.Summary.Clusters = report.maskedRoots(), report.maskedClusters()
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	if err := formats[i].write(buffer, &masked, options); err != nil {
 		return err

@@ -71,7 +71,7 @@ func sampleReport() *Report {
 			},
 		},
 		Summary: Summary{
-			Files: 3, Bundles: 2, Objects: 5, Unchecked: 1, UncheckedKinds: []string{"Widget"}, Incomplete: 1,
+			Files: 3, Coverage: Coverage{Bundles: 2, Objects: 5, Unchecked: 1, Incomplete: 1}, UncheckedKinds: []string{"Widget"},
 			Versions: []string{"1.34"}, VersionDefaulted: true, Excepted: 2,
 		},
 		Rules:          []*analyzers.Rule{{Name: "unknown-field", Severity: finding.Error, Summary: "A field is unknown.", Why: "It is refused.", Remedy: "Mend it."}},
@@ -125,8 +125,17 @@ func TestColorAddsOnlyColor(t *testing.T) {
 }
 
 func TestSummaryOfACleanRun(t *testing.T) {
+	mostlyUnchecked := Coverage{Bundles: 3, Objects: 9, Unchecked: 7, Partly: 1, Incomplete: 2, Remote: 2}
 	for want, summary := range map[string]Summary{
-		"No findings in 1 object (1 file, 1 bundle), for Kubernetes 1.31.\n": {Files: 1, Bundles: 1, Objects: 1, Versions: []string{"1.31"}, ClusterKnown: true},
+		"Checked 1 of 1 object in full (1 file, 1 bundle), for Kubernetes 1.31: no findings.\n": {
+			Files: 1, Coverage: Coverage{Bundles: 1, Objects: 1}, Versions: []string{"1.31"}, ClusterKnown: true,
+		},
+		"Checked 1 of 9 objects in full (1 file, 3 bundles): no findings in what was checked.\n" +
+			"Cluster prod (1.31): 1 of 9 objects, 2 bundles not rendered whole.\nAny cluster (1.34): 0 of 0 objects.\n" +
+			"Not checked: 7 objects with no schema; the unknown values of 1 object; what could not be rendered of 2 bundles.\n" +
+			"To check more, run \"slipway vendor\": it fetches the remote charts and bases of 2 bundles.\n": {
+			Files: 1, Coverage: mostlyUnchecked, ClusterKnown: true, Clusters: []Cluster{{"prod", "1.31", mostlyUnchecked}, {Version: "1.34"}},
+		},
 		"No bundle to check. Left out: 2 unchanged bundles.\n":               {Unaffected: 2},
 	} {
 		if got := render(t, "text", &Report{Summary: summary}); got != want {
@@ -153,7 +162,7 @@ func TestJUnitFailsWarningsOnlyIfTheRunDoes(t *testing.T) {
 
 func TestGitLabFingerprintsAreUniqueAndOutlastAMove(t *testing.T) {
 	fingerprints := func(line int) []string {
-		report := &Report{Findings: []finding.Finding{{Rule: ruleid.ID{Name: "a"}, At: at(line, 1, 0)}, {Rule: ruleid.ID{Name: "a"}, At: at(line+1, 1, 0)}}}
+		report := &Report{Sources: source.Disk().Files(), Findings: []finding.Finding{{Rule: ruleid.ID{Name: "a"}, At: at(line, 1, 0)}, {Rule: ruleid.ID{Name: "a"}, At: at(line+1, 1, 0)}}}
 		return regexp.MustCompile(`[0-9a-f]{32}`).FindAllString(render(t, "gitlab", report), -1)
 	}
 	if before, after := fingerprints(1), fingerprints(9); !cmp.Equal(before, after) || before[0] == before[1] {

@@ -8,18 +8,57 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 )
 
-const maxKindsListed = 5
+const (
+	maxKindsListed    = 5
+	maxClustersListed = 8
+)
 
-// summaryLines says what was found and for which target, and then what that does not cover.
+// summaryLines says how much was checked and with what result, and then what that does not cover.
 func (r *Report) summaryLines() []string {
 	s := r.Summary
 	if s.Bundles == 0 && len(r.Findings) == 0 {
 		return []string{"No bundle to check." + s.leftOut()}
 	}
-	lines := []string{fmt.Sprintf("%s in %s (%s, %s)%s.%s", tally(r.Findings), counted(s.Objects, "object"),
-		counted(s.Files, "file"), counted(s.Bundles, "bundle"), s.target(), s.leftOut())}
+	verdict := tally(r.Findings)
+	if len(r.Findings) == 0 && s.LeavesUnchecked() {
+		verdict += " in what was checked"
+	}
+	lines := []string{fmt.Sprintf("Checked %s in full (%s, %s)%s: %s.%s", s.share(),
+		counted(s.Files, "file"), counted(s.Bundles, "bundle"), s.target(), verdict, s.leftOut())}
+	lines = append(lines, s.byCluster()...)
 	if gaps := s.gaps(); len(gaps) > 0 {
 		lines = append(lines, "Not checked: "+strings.Join(gaps, "; ")+".")
+	}
+	// A chart brings its CRDs too, so vendoring comes first.
+	if s.Remote > 0 {
+		lines = append(lines, "To check more, run \"slipway vendor\": it fetches the remote charts and bases of "+counted(s.Remote, "bundle")+".")
+	} else if s.Unchecked > 0 {
+		lines = append(lines, "To check more, save the output of \"kubectl get crds -o yaml\" and name it with --schemas.")
+	}
+	return lines
+}
+
+func (c Coverage) share() string {
+	return fmt.Sprintf("%d of %s", c.InFull(), counted(c.Objects, "object"))
+}
+
+func (s Summary) byCluster() []string {
+	if len(s.Clusters) < 2 {
+		return nil
+	}
+	var lines []string
+	for _, c := range s.Clusters[:min(len(s.Clusters), maxClustersListed)] {
+		line := fmt.Sprintf("Cluster %s (%s): %s", c.Name, c.Version, c.share())
+		if c.Name == "" {
+			line = fmt.Sprintf("Any cluster (%s): %s", c.Version, c.share())
+		}
+		if c.Incomplete > 0 {
+			line += ", " + counted(c.Incomplete, "bundle") + " not rendered whole"
+		}
+		lines = append(lines, line+".")
+	}
+	if more := len(s.Clusters) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("And %s, which --format json lists.", counted(more, "more cluster")))
 	}
 	return lines
 }
@@ -33,7 +72,7 @@ func tally(findings []finding.Finding) string {
 		}
 	}
 	if len(parts) == 0 {
-		return "No findings"
+		return "no findings"
 	}
 	return strings.Join(parts, ", ")
 }
@@ -85,6 +124,9 @@ func (s Summary) gaps() []string {
 			gap += " (" + listSome(s.UncheckedKinds, maxKindsListed) + ")"
 		}
 		gaps = append(gaps, gap)
+	}
+	if s.Partly > 0 {
+		gaps = append(gaps, "the unknown values of "+counted(s.Partly, "object"))
 	}
 	if s.Incomplete > 0 {
 		gaps = append(gaps, "what could not be rendered of "+counted(s.Incomplete, "bundle"))

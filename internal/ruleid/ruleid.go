@@ -18,6 +18,7 @@ var (
 	DuplicateObject = ID{"duplicate-object"}
 	RenderFailed    = ID{"render-failed"}
 	RenderSkipped   = ID{"render-skipped"}
+	NotDeployed     = ID{"not-deployed"}
 	LimitExceeded   = ID{"limit-exceeded"}
 	UnreadableFile  = ID{"unreadable-file"}
 )

@@ -79,6 +79,13 @@ func (s *Session) filter(ctx context.Context, tree *bundle.Tree, reviewed func(*
 		if f.Doubts = f.Doubts.And(b.Doubts()); b.IsSample {
 			f.Doubts = f.Doubts.With(finding.Sample, "it lies among examples and tests")
 		}
+		if b.IsIdle() {
+			// A test may need its input just as it is.
+			f.Doubts, f.Repair = f.Doubts.With(finding.Idle, b.Evidence.Reason), nil
+		}
+		if f.Object != nil {
+			f.Doubts = f.Doubts.And(b.ObjectDoubts)
+		}
 		if f.Object != nil && f.Object.Provisional {
 			f.Doubts = f.Doubts.And(finding.ProvisionalDoubts)
 		}

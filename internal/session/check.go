@@ -56,7 +56,7 @@ func (s *Session) discover(ctx context.Context, snapshot *source.Snapshot) (*bun
 	s.progress("reading")
 	tree, err := discover.Load(ctx, discover.Request{
 		Files: files, Paths: s.Paths, SkipsMissing: snapshot.IsRevision(), Roots: roots, Memory: &s.memory.renderings, CacheDir: s.cacheDir(),
-		Excluded: s.Settings.Excluded, SettingsFor: s.renderSettings,
+		Excluded: s.Settings.Excluded, SettingsAt: s.renderSettings,
 		Progress: func(done, total int) { s.progress(fmt.Sprintf("rendering: %d of %d bundles", done, total)) },
 	})
 	return tree, cmp.Or(ctx.Err(), err)
@@ -81,9 +81,16 @@ func (e *NoManifestError) Error() string {
 	return message
 }
 
-func (s *Session) renderSettings(path string) discover.Settings {
-	profile := s.Settings.For(path)
+var evidenceBySetting = map[settings.Deployed]bundle.EvidenceKind{settings.IsDeployed: bundle.Declared, settings.IsNotDeployed: bundle.Idle}
+
+func (s *Session) renderSettings(place bundle.Place) discover.Settings {
+	profile := s.Settings.Of(place)
+	var valueSets []discover.ValueSet
+	for name, files := range profile.ValueSets {
+		valueSets = append(valueSets, discover.ValueSet{Name: name, Files: files.Strings()})
+	}
 	return discover.Settings{
+		ValueSets: valueSets, Evidence: evidenceBySetting[profile.Deployed],
 		Profile: profile.ID, Cluster: fmt.Sprintf("%s %q", profile.Version(), profile.Cluster),
 		Version: profile.Version(), Applier: bundle.Applier(profile.Applier), Namespace: profile.Namespace,
 		ReleaseName: profile.ReleaseName, ValueFiles: profile.Values.Strings(), SetValues: profile.Set,
@@ -116,7 +123,7 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 	summary.Stopped = stopsAmong(found, change.concerns)
 	summary.Excepted, summary.Baselined = len(merge(change.amongTouched(excepted))), len(merge(known))
 	return &Result{Tree: tree, Rehearsal: rehearsed, Unmerged: kept, Report: &report.Report{
-		Findings: merge(fresh), Summary: summary, Rules: s.rules.all, Sources: tree.Sources, Secrets: secrets,
+		Findings: merge(fresh), Summary: summary, Roots: rootsOf(rehearsed), Rules: s.rules.all, Sources: tree.Sources, Secrets: secrets,
 		RepositoryRoot: s.repositoryRoot(), WarningsFail: finding.Severity(s.Settings.FailOn) == finding.Warning,
 	}}, ctx.Err()
 }

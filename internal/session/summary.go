@@ -14,33 +14,54 @@ import (
 )
 
 func (s *Session) summarize(tree *bundle.Tree, selected func(*bundle.Bundle) bool, rehearsed *rehearsal.Rehearsal) report.Summary {
-	summary := report.Summary{Files: s.countFiles(tree, selected)}
+	summary := report.Summary{Files: s.countFiles(tree, selected), Unaffected: len(tree.Bundles)}
 	var profiles []*settings.Profile
-	for _, b := range tree.Bundles {
-		if !selected(b) {
-			summary.Unaffected++
+	type clusterKey struct {
+		name    string
+		version schemas.Version
+	}
+	kinds, clusters := map[string]bool{}, map[clusterKey]report.Coverage{}
+	for _, run := range rehearsed.Runs {
+		if !selected(run.Bundle) {
 			continue
 		}
-		summary.Bundles, summary.Objects = summary.Bundles+1, summary.Objects+len(b.Objects)
-		if profiles = append(profiles, s.Settings.For(b.Path)); b.Incomplete {
-			summary.Incomplete++
-		}
+		profile, coverage := s.Settings.Of(run.Bundle.Place()), coverageOf(run, kinds)
+		key := clusterKey{run.Bundle.Cluster.Title, profile.Version()}
+		profiles, clusters[key] = append(profiles, profile), clusters[key].And(coverage)
+		summary.Coverage, summary.Unaffected = summary.And(coverage), summary.Unaffected-1
 	}
 	if len(profiles) == 0 {
 		profiles = append(profiles, s.Settings.For(s.Paths[0]))
 	}
 	describeTargets(&summary, profiles)
-	kinds := map[string]bool{}
-	for _, run := range rehearsed.Runs {
-		for _, step := range run.Steps {
-			if selected(run.Bundle) && (step.Verdict == nil || !step.Verdict.Checked) {
-				summary.Unchecked++
-				kinds[step.Object.GVK().GroupKind().String()] = true
-			}
-		}
+	for key, coverage := range clusters {
+		summary.Clusters = append(summary.Clusters, report.Cluster{Name: key.name, Version: key.version.String(), Coverage: coverage})
 	}
+	slices.SortFunc(summary.Clusters, report.Cluster.Compare)
 	summary.UncheckedKinds = slices.Sorted(maps.Keys(kinds))
 	return summary
+}
+
+// coverageOf adds the kinds that had no schema to kinds.
+func coverageOf(run *rehearsal.Run, kinds map[string]bool) report.Coverage {
+	b := run.Bundle
+	coverage := report.Coverage{Bundles: 1, Objects: len(b.Objects)}
+	if b.Incomplete {
+		coverage.Incomplete = 1
+	}
+	if b.Incomplete && len(b.Remotes) > 0 {
+		coverage.Remote = 1
+	}
+	for _, step := range run.Steps {
+		switch {
+		case step.Verdict == nil || !step.Verdict.Checked:
+			coverage.Unchecked++
+			kinds[step.Object.GVK().GroupKind().String()] = true
+		case len(step.Object.Unknown) > 0 || step.Object.Provisional:
+			coverage.Partly++
+		}
+	}
+	return coverage
 }
 
 func describeTargets(summary *report.Summary, profiles []*settings.Profile) {
@@ -86,4 +107,12 @@ func stopsAmong(found map[*rehearsal.Run][]finding.Finding, selected func(*bundl
 		}
 	}
 	return slices.SortedFunc(maps.Keys(stops), compareRelated)
+}
+
+func rootsOf(rehearsed *rehearsal.Rehearsal) []report.Root {
+	roots := make([]report.Root, len(rehearsed.Runs))
+	for i, run := range rehearsed.Runs {
+		roots[i] = report.Root{Bundle: run.Bundle.Name, Cluster: run.Bundle.Cluster.Title, Evidence: run.Bundle.Evidence.Kind, Reason: run.Bundle.Evidence.Reason}
+	}
+	return roots
 }

@@ -39,14 +39,14 @@ func (s *Session) targetsOf(ctx context.Context, tree *bundle.Tree) (map[*bundle
 	files := tree.Sources.Files()
 	targets, shared := map[*bundle.Bundle]*target{}, map[string]*target{}
 	for _, b := range tree.Bundles {
-		profile := s.Settings.For(b.Path)
+		profile := s.Settings.Of(b.Place())
 		// A missing values file is the fault of the run, not of each chart.
-		for _, name := range profile.Values.Strings() {
+		for _, name := range profile.ValueFiles() {
 			if _, err := files.Kind(name); err != nil && !files.IsStream(name) {
 				return nil, fmt.Errorf("values: %w", err)
 			}
 		}
-		key := fmt.Sprintf("%s %q %q %q %q", profile.Version(), profile.Cluster, profile.Schemas, profile.AllowRegistry, profile.Assume)
+		key := fmt.Sprintf("%s %s %q %q %q %q", profile.Version(), profile.Platform, profile.Cluster, profile.Schemas, profile.AllowRegistry, profile.Assume)
 		if shared[key] == nil {
 			made, err := s.memory.target(ctx, files, profile)
 			if err != nil {
@@ -65,6 +65,12 @@ func (m *memory) target(ctx context.Context, files *source.Files, profile *setti
 	t.Assumed = cluster.Assumed{Namespaces: profile.Assume.Namespaces, APIGroups: profile.Assume.APIGroups, Objects: map[string][]string{}}
 	for kind, names := range profile.Assume.Objects {
 		t.Assumed.Objects[kind] = names
+	}
+	t.KnowsPlatform = profile.Platform != ""
+	for _, platform := range cluster.Platforms {
+		if platform.Name == string(profile.Platform) {
+			t.Assumed = t.Assumed.And(platform.Brings)
+		}
 	}
 	for _, path := range profile.ClusterPaths() {
 		held, record := m.objects.Get(files, path, func(files *source.Files) (held loaded[[]*manifest.Object]) {

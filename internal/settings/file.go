@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/ruleid"
@@ -30,10 +31,11 @@ type File struct {
 	Version    int `yaml:"version" required:"true" doc:"The version of this format."`
 	Scope      `yaml:",inline"`
 	Run        `yaml:",inline"`
-	Roots      List[Pattern] `yaml:"roots" doc:"Folders that are bundles of their own, whatever includes them."`
-	Exclude    List[Pattern] `yaml:"exclude" doc:"Files and folders that the search for manifests passes over."`
-	Overrides  []Override    `yaml:"overrides" doc:"Settings for some paths. A later entry wins over an earlier one."`
-	Exceptions []Exception   `yaml:"exceptions" doc:"Findings to leave out, each with its reason."`
+	Roots      List[Pattern]      `yaml:"roots" doc:"Folders that are bundles of their own, whatever includes them."`
+	Exclude    List[Pattern]      `yaml:"exclude" doc:"Files and folders that the search for manifests passes over."`
+	Overrides  []Override         `yaml:"overrides" doc:"Settings for some paths. A later entry wins over an earlier one."`
+	Clusters   map[string]Cluster `yaml:"clusters" doc:"Settings for all that goes to one cluster, by the name that the summary gives it."`
+	Exceptions []Exception        `yaml:"exceptions" doc:"Findings to leave out, each with its reason."`
 
 	// Name is the file's own name, and dir the absolute folder that its paths start from.
 	Name string `yaml:"-"`
@@ -45,29 +47,33 @@ type File struct {
 
 // Run is what holds for a whole run.
 type Run struct {
-	Policy   List[Path] `yaml:"policy" doc:"Files or folders with more Rego rules."`
-	FailOn   Threshold  `yaml:"fail-on" doc:"The least severity that makes the run fail."`
-	Baseline Path       `yaml:"baseline" doc:"The file of known findings, which do not fail the run."`
-	Format   string     `yaml:"format" doc:"The format in which lint writes to standard output."`
-	NoCache  bool       `yaml:"no-cache" doc:"Neither read nor write the cache."`
+	Policy        List[Path] `yaml:"policy" doc:"Files or folders with more Rego rules."`
+	FailOn        Threshold  `yaml:"fail-on" doc:"The least severity that makes the run fail."`
+	FailUnchecked bool       `yaml:"fail-unchecked" doc:"Fail if any object had no schema, or any part could not be rendered."`
+	Baseline      Path       `yaml:"baseline" doc:"The file of known findings, which do not fail the run."`
+	Format        string     `yaml:"format" doc:"The format in which lint writes to standard output."`
+	NoCache       bool       `yaml:"no-cache" doc:"Neither read nor write the cache."`
 }
 
 // Scope is what may differ from path to path. A zero field says nothing.
 type Scope struct {
-	KubeVersion    KubeVersion    `yaml:"kube-version" doc:"The Kubernetes release to judge by, such as 1.34."`
-	FluxVersion    FluxVersion    `yaml:"flux-version" doc:"The release of Flux that runs, such as 2.7."`
-	ArgoCDVersion  ArgoCDVersion  `yaml:"argocd-version" doc:"The release of Argo CD that runs, such as 3.4."`
-	Cluster        List[Path]     `yaml:"cluster" doc:"What the cluster holds: empty, or files and folders of its objects."`
-	Applier        Applier        `yaml:"applier" doc:"Who applies the manifests."`
-	Namespace      string         `yaml:"namespace" doc:"The namespace of objects that name none, and of a chart's release."`
-	Values         List[Path]     `yaml:"values" doc:"Values files for charts."`
-	Set            List[string]   `yaml:"set" doc:"Values for charts, each as KEY=VALUE."`
-	ReleaseName    string         `yaml:"release-name" doc:"The name of a chart's release."`
-	LoadRestrictor LoadRestrictor `yaml:"load-restrictor" doc:"Whether a kustomization may read files outside its own folder."`
-	Schemas        List[Path]     `yaml:"schemas" doc:"More schemas: CRDs, saved OpenAPI documents or folders of JSON schemas."`
-	AllowRegistry  List[string]   `yaml:"allow-registry" doc:"The only registries that the cluster can pull from."`
-	Assume         Assume         `yaml:"assume" doc:"What the cluster has, though the manifests do not show it."`
-	Rules          Levels         `yaml:"rules" doc:"The level of a rule, of a pack, of a family of rules, or of all."`
+	KubeVersion    KubeVersion           `yaml:"kube-version" doc:"The Kubernetes release to judge by, such as 1.34."`
+	FluxVersion    FluxVersion           `yaml:"flux-version" doc:"The release of Flux that runs, such as 2.7."`
+	ArgoCDVersion  ArgoCDVersion         `yaml:"argocd-version" doc:"The release of Argo CD that runs, such as 3.4."`
+	Platform       Platform              `yaml:"platform" doc:"The distribution of Kubernetes, whose own namespaces, APIs and classes are then taken to exist."`
+	Cluster        List[Path]            `yaml:"cluster" doc:"What the cluster holds: empty, or files and folders of its objects."`
+	Applier        Applier               `yaml:"applier" doc:"Who applies the manifests."`
+	Namespace      string                `yaml:"namespace" doc:"The namespace of objects that name none, and of a chart's release."`
+	Values         List[Path]            `yaml:"values" doc:"Values files for charts."`
+	ValueSets      map[string]List[Path] `yaml:"value-sets" doc:"For each environment, its values files. A chart is rendered once with each set."`
+	Set            List[string]          `yaml:"set" doc:"Values for charts, each as KEY=VALUE."`
+	ReleaseName    string                `yaml:"release-name" doc:"The name of a chart's release."`
+	LoadRestrictor LoadRestrictor        `yaml:"load-restrictor" doc:"Whether a kustomization may read files outside its own folder."`
+	Deployed       Deployed              `yaml:"deployed" doc:"Whether the manifests are applied as they stand, whatever the repository suggests."`
+	Schemas        List[Path]            `yaml:"schemas" doc:"More schemas: CRDs, saved OpenAPI documents or folders of JSON schemas."`
+	AllowRegistry  List[string]          `yaml:"allow-registry" doc:"The only registries that the cluster can pull from."`
+	Assume         Assume                `yaml:"assume" doc:"What the cluster has, though the manifests do not show it."`
+	Rules          Levels                `yaml:"rules" doc:"The level of a rule, of a pack, of a family of rules, or of all."`
 }
 
 // Assume is what the cluster is taken to have.
@@ -186,6 +192,30 @@ type LoadRestrictor string
 func (LoadRestrictor) Choices() []string {
 	return []string{string(bundle.RootOnly), string(bundle.Unrestricted)}
 }
+
+// Platform names a distribution of Kubernetes.
+type Platform string
+
+// Choices returns every platform, and the word for plain Kubernetes.
+func (Platform) Choices() []string {
+	var names []string
+	for _, platform := range cluster.Platforms {
+		names = append(names, platform.Name)
+	}
+	return append(names, "none")
+}
+
+// Deployed overrules the evidence of a bundle.
+type Deployed string
+
+// The two answers.
+const (
+	IsDeployed    Deployed = "yes"
+	IsNotDeployed Deployed = "no"
+)
+
+// Choices returns both answers.
+func (Deployed) Choices() []string { return []string{string(IsDeployed), string(IsNotDeployed)} }
 
 // Threshold is the least severity that fails a run.
 type Threshold string

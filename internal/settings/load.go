@@ -2,6 +2,7 @@ package settings
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -64,6 +65,10 @@ func (f *File) scopes() []*Scope {
 	for i := range f.Overrides {
 		scopes = append(scopes, &f.Overrides[i].Scope)
 	}
+	// These share their lists with the file.
+	for _, name := range slices.Sorted(maps.Keys(f.Clusters)) {
+		scopes = append(scopes, f.Clusters[name].scope())
+	}
 	return scopes
 }
 
@@ -93,6 +98,9 @@ func (f *File) paths() []*Path {
 		add(scope.Cluster, EmptyCluster)
 		add(scope.Values, "")
 		add(scope.Schemas, "")
+		for _, set := range slices.Sorted(maps.Keys(scope.ValueSets)) {
+			add(scope.ValueSets[set], "")
+		}
 	}
 	return paths
 }

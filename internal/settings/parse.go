@@ -191,7 +191,10 @@ func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, name string) er
 		if isNull(value) && item.Kind() == reflect.Slice {
 			return nil
 		}
-		err := d.decode(value, item, strconv.Quote(key.Value))
+		var err error
+		if !isNull(value) || item.Kind() != reflect.Struct {
+			err = d.decode(value, item, strconv.Quote(key.Value))
+		}
 		into.SetMapIndex(reflect.ValueOf(key.Value), item)
 		return err
 	})

@@ -50,7 +50,10 @@ func schemaOf(t reflect.Type) *jsonSchema {
 			schema.Type = append(schema.Type, "string")
 		}
 	case reflect.Map:
-		schema.Additional = schemaOf(t.Elem())
+		values := schemaOf(t.Elem())
+		if schema.Additional = values; t.Elem().Kind() == reflect.Struct {
+			values.Type = append(values.Type, "null")
+		}
 	case reflect.Struct:
 		schema.Properties, schema.Additional = map[string]*jsonSchema{}, false
 		for _, k := range keysOf(t) {

@@ -38,7 +38,7 @@ func Combine(here workdir.Dir, files []*File, flags Scope, run Run) (*Settings, 
 	for i, file := range files {
 		own := file.Run.under(run)
 		if i > 0 && !reflect.DeepEqual(own, fromFiles) {
-			return nil, fmt.Errorf("%s and %s differ in policy, fail-on, baseline, format or no-cache, which hold for a whole run; "+
+			return nil, fmt.Errorf("%s and %s differ in policy, fail-on, fail-unchecked, baseline, format or no-cache, which hold for a whole run; "+
 				"lint their paths apart, or choose one with --config", files[0].Name, file.Name)
 		}
 		fromFiles = own
@@ -50,13 +50,17 @@ func (r Run) under(over Run) Run {
 	return Run{
 		Policy: either(over.Policy, r.Policy), FailOn: cmp.Or(over.FailOn, r.FailOn),
 		Baseline: cmp.Or(over.Baseline, r.Baseline), Format: cmp.Or(over.Format, r.Format),
-		NoCache: over.NoCache || r.NoCache,
+		NoCache: over.NoCache || r.NoCache, FailUnchecked: over.FailUnchecked || r.FailUnchecked,
 	}
 }
 
 // under lays one scope over another. Chart values and assumptions add up; all else is replaced.
 func (s Scope) under(over Scope) Scope {
+	if over.ValueSets == nil {
+		over.ValueSets = s.ValueSets
+	}
 	return Scope{
+		ValueSets: over.ValueSets, Platform: cmp.Or(over.Platform, s.Platform), Deployed: cmp.Or(over.Deployed, s.Deployed),
 		KubeVersion: cmp.Or(over.KubeVersion, s.KubeVersion), Applier: cmp.Or(over.Applier, s.Applier),
 		Namespace: cmp.Or(over.Namespace, s.Namespace), ReleaseName: cmp.Or(over.ReleaseName, s.ReleaseName),
 		FluxVersion: cmp.Or(over.FluxVersion, s.FluxVersion), ArgoCDVersion: cmp.Or(over.ArgoCDVersion, s.ArgoCDVersion),
@@ -116,6 +120,10 @@ func (s *Settings) For(name string, others ...string) *Profile {
 			}
 		}
 	}
+	return s.profile(id, scopes)
+}
+
+func (s *Settings) profile(id string, scopes []*Scope) *Profile {
 	profile, ok := s.profiles.Load(id)
 	if !ok {
 		profile, _ = s.profiles.LoadOrStore(id, newProfile(append(scopes, &s.flags)))
@@ -167,4 +175,13 @@ func (s *Settings) Roots(input *source.Files, paths []string) ([]string, error) 
 // ClusterPaths returns the files and folders that describe the cluster.
 func (s *Scope) ClusterPaths() []string {
 	return slices.DeleteFunc(s.Cluster.Strings(), func(name string) bool { return name == EmptyCluster })
+}
+
+// ValueFiles returns the values files, those of every set included.
+func (s *Scope) ValueFiles() []string {
+	names := s.Values.Strings()
+	for _, set := range slices.Sorted(maps.Keys(s.ValueSets)) {
+		names = append(names, s.ValueSets[set].Strings()...)
+	}
+	return names
 }

@@ -36,6 +36,7 @@ type page struct {
 	Appliers []string
 	Policy   settings.List[settings.Path]
 	Bundles  []string
+	Clusters []string
 	More     int
 	Packs    []string
 
@@ -69,6 +70,7 @@ func New(linter *session.Session, result *session.Result) (*Draft, error) {
 		}
 	}
 	secrets, given := result.Report.Secrets, len(p.Set)
+	p.Clusters = slices.DeleteFunc(result.Tree.Clusters(), func(name string) bool { return secrets.Name(name) != name })
 	p.Set = slices.DeleteFunc(slices.Clone(p.Set), func(assignment string) bool { return secrets.Name(assignment) != assignment })
 	draft := &Draft{Assumed: p.addPrerequisites(secrets.Findings(result.Report.Findings), inDir), SetLeftOut: given - len(p.Set)}
 	parsed, err := template.New("").Funcs(template.FuncMap{

@@ -36,6 +36,11 @@ func Orders(object *manifest.Object) bool {
 	return object.Annotation(waveAnnotation) != "" || object.Annotation(hookAnnotation) != ""
 }
 
+// IsMeantForIt reports whether an object has an annotation that changes how Argo CD applies it.
+func IsMeantForIt(object *manifest.Object) bool {
+	return Orders(object) || object.Annotation(optionsAnnotation) != ""
+}
+
 // Hooks returns an object's hook types. A hook may have none that Argo CD knows. One whose annotation
 // cannot be known offline counts as a hook of the main phase.
 func Hooks(object *manifest.Object) (types []string, isHook bool) {

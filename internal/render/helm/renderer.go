@@ -50,6 +50,8 @@ type Request struct {
 	SkipsSchema, UpgradeSkipsSchema bool
 	// ValuesUnknown is true when the install has values that are not in the input.
 	ValuesUnknown bool
+	// MayLackValues is true when the install may be given more than ValueFiles, as a tag by --set.
+	MayLackValues bool
 	// UnknownKeys are all the keys on the way to those values. Without any, they may be anywhere.
 	UnknownKeys []string
 	// ReplacesDefaults puts ValueFiles in the place of the chart's values.yaml, and VersionMetadata
@@ -152,7 +154,7 @@ func (c *chartReader) readInput(request Request) (expand.Input, bool) {
 		IsDeclared: request.Declaration != nil, SkipsSchema: request.SkipsSchema, UpgradeSkipsSchema: request.UpgradeSkipsSchema, UnknownKeys: request.UnknownKeys,
 		ReplacesDefaults: request.ReplacesDefaults, VersionMetadata: request.VersionMetadata, OmittedExtensions: request.OmittedExtensions,
 	}
-	input.NoCluster, input.KubeVersion = request.NoCluster, request.KubeVersion
+	input.NoCluster, input.KubeVersion, input.MayLackValues = request.NoCluster, request.KubeVersion, request.MayLackValues
 	name := path.Clean(filepath.ToSlash(request.Chart))
 	declared := topOf(name)
 	if request.Declaration != nil {

@@ -115,6 +115,9 @@ func (p *plan) explain(s *step, message string) []finding.Finding {
 	}
 	reason, remedy := p.reword(s, message)
 	fault := failed(s.at, reason, remedy)
+	if s.patch != nil {
+		fault.Doubts = p.result.ObjectDoubts
+	}
 	if at, found := innerPlace(s, message); found {
 		fault.At, fault.Related = at.position(), []finding.Related{{At: fault.At, Message: "listed here"}}
 	}

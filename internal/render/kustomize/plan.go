@@ -13,6 +13,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/internal/vendored"
 )
@@ -101,11 +102,16 @@ func (p *plan) add(l *layer, s *step) *step {
 	return s
 }
 
+var skippedEditDoubts = finding.Doubts{{Kind: finding.UnrenderedPart, Reason: "a patch or transformer that was left out may change the object first"}}
+
 // drop leaves a step out of the build, and reports why.
 func (p *plan) drop(s *step, findings ...finding.Finding) {
 	s.dropped, s.missing, p.result.Incomplete = true, s.provides, true
 	for _, found := range findings {
-		s.failed = s.failed || found.Severity() == finding.Error
+		s.failed = s.failed || found.Effect == finding.Refused || found.Effect == finding.Aborted
+		if found.Rule == ruleid.RenderSkipped && !s.provides {
+			p.result.ObjectDoubts = skippedEditDoubts
+		}
 		p.report(found)
 	}
 }

@@ -82,7 +82,7 @@ func (w *walker) rulesAbove(root string) rules {
 	if w.Top == "" {
 		return nil
 	}
-	above := rules(nil).with(w.Ignore, "the source's ignore rules", w.segments(w.Top))
+	var above rules
 	for _, dir := range slices.Backward(w.Names.Upward(root)[1:]) {
 		if w.Names.Contains(w.Top, dir) {
 			above = w.rulesIn(dir, above)

@@ -18,8 +18,6 @@ type Options struct {
 	IgnoreFiles []string
 	// Top is the highest folder whose ignore files count, or "" for the one that is walked.
 	Top string
-	// Ignore is more rules, as if they stood in Top.
-	Ignore string
 	// Skip returns why a file or folder is to be passed over, or "". It may be nil.
 	Skip func(name string, isDir bool) string
 }

@@ -26,7 +26,9 @@ type schema struct {
 type definition struct {
 	Spec struct {
 		Names    struct{ Kind string }
-		Versions []struct{ Schema struct{ OpenAPIV3Schema schema } }
+		Versions []struct {
+			Schema struct{ OpenAPIV3Schema schema }
+		}
 	}
 }
 

@@ -62,6 +62,7 @@ type Input struct {
 	ReplacesDefaults      bool
 	VersionMetadata       string
 	OmittedExtensions     []string
+	MayLackValues         bool
 	// IsDeclared is true for an install that a manifest describes, with all its values, if any.
 	IsDeclared bool
 }

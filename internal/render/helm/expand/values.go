@@ -97,7 +97,7 @@ func (r *run) addChartLayers(c *chart.Chart, prefix manifest.Path) {
 
 // awaitsValues is true when the install will have values that this rendering has not.
 func (r *run) awaitsValues() bool {
-	return len(r.given) == 0 && !r.input.IsDeclared || r.input.ValuesUnknown
+	return len(r.given) == 0 && !r.input.IsDeclared || r.input.ValuesUnknown || r.input.MayLackValues
 }
 
 // renderValues returns a fresh copy of what templates see. They may change it.
