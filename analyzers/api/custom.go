@@ -19,6 +19,9 @@ func customFaults(step *rehearsal.Step) []finding.Finding {
 	if !step.Item.Custom {
 		return nil
 	}
+	if step.Misspells != nil {
+		return []finding.Finding{misspeltKind(step)}
+	}
 	for _, gap := range step.Gaps {
 		switch {
 		case gap.Rule != ruleid.UnknownKind:

@@ -88,6 +88,7 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 		newVendorCommand(),
 		newRulesCommand(),
 		newExplainCommand(),
+		newCatalogCommand(),
 		newTestCommand(),
 		newVersionCommand(),
 		newCompletionCommand(),

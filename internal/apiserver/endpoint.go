@@ -31,6 +31,8 @@ type endpoint struct {
 	codec    codec
 	// ignoresStatus is true for a custom kind whose status is thrown away before its types are checked.
 	ignoresStatus bool
+	// cataloged is set where the schema is the built-in catalogue's.
+	cataloged *cataloged
 	// overruns counts the objects that ran into the server's limit on CEL cost.
 	overruns atomic.Int32
 	// context is that of a request, where validation looks for the API version.

@@ -88,7 +88,7 @@ func repeats(found, previous objection) bool {
 func (t *trial) word(found objection) fault {
 	value := t.written(found.path).Data()
 	subject := t.subject(found.path, value)
-	made := fault{rule: ruleid.InvalidValue, path: found.path, conflicting: found.conflicting, remedy: "Correct the value."}
+	made := fault{rule: ruleid.InvalidValue, path: found.path, conflicting: found.conflicting, cause: found.Type, remedy: "Correct the value."}
 	if bad, _ := badScalar(found.Error); bad != "" && bad == lastKey(found.path) && found.path[len(found.path)-1].InMap {
 		subject, made.onKey = fmt.Sprintf("the key %s of %s", quote(bad), nameOf(parentOf(found.path))), true
 		made.remedy = "Correct the key."

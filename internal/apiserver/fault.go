@@ -3,6 +3,8 @@ package apiserver
 import (
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
@@ -19,6 +21,8 @@ const (
 	unjudged
 	doubtful
 	harmless
+	// unverified is for what the schema at hand is too old to judge.
+	unverified
 )
 
 // fault is a finding that has no place in a file yet, and so holds for any equal object.
@@ -37,6 +41,9 @@ type fault struct {
 	subject string
 	// doubts are why a doubtful fault may not refuse the object. With none, it never does on this release.
 	doubts finding.Doubts
+	// cause is the type of the server's error, and isMisplaced true for a field that belongs at another depth.
+	cause       field.ErrorType
+	isMisplaced bool
 }
 
 // doubted returns a refusal that rests on a guess.
@@ -55,6 +62,8 @@ func (f fault) effect() finding.Effect {
 		return finding.Aborted
 	case f.outcome == harmless:
 		return finding.Advice
+	case f.outcome == unverified:
+		return finding.Unchecked
 	case f.rule == ruleid.RefusedAfterUpgrade:
 		return finding.FailsLater
 	}
@@ -73,7 +82,7 @@ func (f fault) finding(request Request) finding.Finding {
 		found.Message += fmt.Sprintf("; the server refuses this %s", request.Object.Kind())
 	case barren:
 		found.Message += fmt.Sprintf("; the server accepts this %s, but it can never create a pod", request.Object.Kind())
-	case unjudged, doubtful, harmless:
+	case unjudged, doubtful, harmless, unverified:
 	}
 	if f.outcome < doubtful {
 		found.Cure = finding.CureEdit

@@ -50,8 +50,13 @@ func (p publishedSchema) asDefinition(gvk schema.GroupVersionKind) *manifest.Obj
 	if properties, ok := converted["properties"].(map[string]any); ok {
 		properties["metadata"] = map[string]any{"type": "object"}
 	}
+	return definitionWith(gvk, converted, p.clusterScoped)
+}
+
+// definitionWith returns a CRD that serves one version of a kind.
+func definitionWith(gvk schema.GroupVersionKind, converted map[string]any, clusterScoped bool) *manifest.Object {
 	scope := "Namespaced"
-	if p.clusterScoped {
+	if clusterScoped {
 		scope = "Cluster"
 	}
 	version := map[string]any{

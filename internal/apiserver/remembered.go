@@ -31,6 +31,9 @@ func (s *Server) WithCache(kept *cache.Cache) *Server {
 // faultsOf judges equal CRDs once, because they are slow to validate and many bundles repeat them.
 func (s *Server) faultsOf(request Request, kind *endpoint) []fault {
 	judge := func() []fault { return newTrial(s, request, kind).run() }
+	if kind.cataloged != nil {
+		return kind.cataloged.weigh(s, request, judge())
+	}
 	if kind.gvk.GroupKind() != crdKind || request.Existing != nil || len(request.Object.Unknown) > 0 {
 		return judge()
 	}
@@ -76,7 +79,10 @@ func store(faults []fault) []storedFault {
 func restore(stored []storedFault) []fault {
 	faults := make([]fault, len(stored))
 	for i, f := range stored {
-		faults[i] = fault{f.Rule, f.Outcome, f.Path, f.OnKey, f.Problem, f.Remedy, f.Repair, f.Conflicting, f.Subject, f.Doubts}
+		faults[i] = fault{
+			rule: f.Rule, outcome: f.Outcome, path: f.Path, onKey: f.OnKey, problem: f.Problem, remedy: f.Remedy,
+			repair: f.Repair, conflicting: f.Conflicting, subject: f.Subject, doubts: f.Doubts,
+		}
 	}
 	return faults
 }

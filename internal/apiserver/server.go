@@ -61,6 +61,8 @@ func (r Request) isUpdate() bool { return r.Existing != nil && (r.Mode != Create
 type Verdict struct {
 	// Checked is false when there is no schema to judge the object by.
 	Checked bool
+	// Cataloged is true when the schema is the built-in catalogue's, which does not show that the cluster serves the kind.
+	Cataloged bool
 	// Refused is true when the request fails. An accepted object can still have errors, such as a
 	// pod template that can never make a pod.
 	Refused bool
@@ -89,7 +91,7 @@ func New(version schemas.Version, extra *Schemas) *Server {
 // Judge returns the verdict on one object, by the nearest release that has its kind if this one does not.
 func (s *Server) Judge(request Request) *Verdict {
 	kind := s.endpointFor(request)
-	verdict := &Verdict{Checked: kind.shape != nil}
+	verdict := &Verdict{Checked: kind.shape != nil, Cataloged: kind.cataloged != nil}
 	for _, found := range s.faultsOf(request, kind) {
 		found = found.unlessDefaultedBy(request.Defaulter)
 		verdict.Refused = verdict.Refused || found.outcome == refused
@@ -113,11 +115,10 @@ func (s *Server) endpointFor(request Request) *endpoint {
 	if definition == nil {
 		definition = s.extra.definitionOf(gvk)
 	}
-	key := customKey{gvk: gvk}
-	if definition != nil {
-		key.digest = s.digestOf(definition)
+	if definition == nil {
+		return s.custom.Get(customKey{gvk: gvk}, func() *endpoint { return catalogEndpoint(gvk, s.version) })
 	}
-	return s.custom.Get(key, func() *endpoint { return customEndpoint(gvk, definition, s.version) })
+	return s.custom.Get(customKey{gvk, s.digestOf(definition)}, func() *endpoint { return customEndpoint(gvk, definition, s.version) })
 }
 
 func (s *Server) digestOf(object *manifest.Object) uint64 {

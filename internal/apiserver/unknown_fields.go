@@ -36,7 +36,7 @@ func (t *trial) unknownField(parent manifest.Path, key string, mapping map[strin
 		}
 	} else if home := t.homeOf(key, parent, expected); home != nil {
 		found.remedy = fmt.Sprintf("Check the indentation: %s is a field of %s.", key, t.containerName(parentOf(home)))
-		meant = append(meant, home)
+		meant, found.isMisplaced = append(meant, home), true
 	}
 	if t.request.Lenient {
 		found.outcome, found.problem = doubtful, found.problem+"; the server drops it"

@@ -74,6 +74,8 @@ type Bundle struct {
 	Sync *Sync
 	// SwitchesOn reports whether the repository shows that its cluster has a feature gate or an API on.
 	SwitchesOn func(name string) bool
+	// PatchesMayAdd reports whether a Flux Kustomization of the repository has a patch that sets a field of that name.
+	PatchesMayAdd func(field string) bool
 	// ScriptsCreate reports whether a script or a README of the repository has a command that creates an object.
 	ScriptsCreate func(kind, name string) bool
 	render.Result

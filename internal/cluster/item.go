@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/schemas"
+	"github.com/slipway-lint/slipway/schemas/catalog"
 )
 
 // Item is an object at its place in a cluster.
@@ -38,6 +39,8 @@ func NewItem(object *manifest.Object, namespace string, version schemas.Version,
 	} else if definition != nil {
 		plural = definition.Get("spec", "names", "plural").Text()
 		namespaced = definition.Get("spec", "scope").Text() != "Cluster"
+	} else if known := catalog.FindAnyVersion(gvk.GroupKind()); known != nil {
+		plural, namespaced = known.Resource, known.Namespaced
 	}
 	if plural == "" {
 		plural = ResourceOf(gvk.GroupKind())

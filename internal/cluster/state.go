@@ -115,6 +115,9 @@ func (s *State) Presumes(id ID) bool {
 	return (IsBuiltIn(id) || IsReserved(id) || s.contents.Assumed.Holds(id)) && !isDeleted(s.deleted, id)
 }
 
+// Shows reports whether the cluster holds an object of a kind.
+func (s *State) Shows(kind schema.GroupVersionKind) bool { return s.kinds[kind] }
+
 // Serves reports whether the cluster shows that it serves a kind, or the user says so of api, its
 // group or group and version.
 func (s *State) Serves(kind schema.GroupVersionKind, api string) bool {

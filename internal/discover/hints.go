@@ -118,3 +118,11 @@ func (l *loader) readHolder(entry walk.Entry) []byte {
 func (l *loader) switchesIn(ctx context.Context, p *inputPath) func(string) bool {
 	return func(name string) bool { return l.shows(ctx, p, switchedOn(name)) }
 }
+
+// patchesIn returns the Bundle.PatchesMayAdd of the bundles in a PATH.
+func (l *loader) patchesIn(ctx context.Context, p *inputPath) func(string) bool {
+	return func(field string) bool {
+		const inPatch = `(?s:.*?)\bpatch:.*\n(\s{6,}.*\n)*?\s{6,}(- )?(path: \S*/)?`
+		return l.shows(ctx, p, hint{word: "patch:", pattern: usesFlux.pattern + inPatch + regexp.QuoteMeta(field) + `\b`})
+	}
+}

@@ -135,6 +135,7 @@ func (l *loader) load(ctx context.Context) (*bundle.Tree, error) {
 	tree := l.assemble(ctx, roots, syncs)
 	for _, b := range tree.Bundles {
 		b.SwitchesOn, b.ScriptsCreate = l.switchesIn(ctx, l.inputs[b.Stage]), l.createdIn(ctx, l.inputs[b.Stage])
+		b.PatchesMayAdd = l.patchesIn(ctx, l.inputs[b.Stage])
 	}
 	if err := cmp.Or(ctx.Err(), l.failure); err != nil {
 		return nil, err

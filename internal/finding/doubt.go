@@ -14,6 +14,7 @@ const (
 	UnorderedBundle   DoubtKind = "unordered-bundle"
 	GuessedApplier    DoubtKind = "guessed-applier"
 	GuessedVersion    DoubtKind = "guessed-version"
+	GuessedCRD        DoubtKind = "guessed-crd"
 	GuessedRelease    DoubtKind = "guessed-release"
 	GuessedRepository DoubtKind = "guessed-repository"
 	GuessedRole       DoubtKind = "guessed-role"
@@ -41,6 +42,7 @@ var settlements = map[DoubtKind]string{
 	UnorderedBundle:   "name the bundles as PATHs, in the order that they are applied",
 	GuessedApplier:    "set --applier",
 	GuessedVersion:    "set argocd-version or flux-version in .slipway.yaml",
+	GuessedCRD:        "give the CRD with --schemas, or list its URL under crds in .slipway.yaml and run slipway vendor",
 	GuessedRelease:    "set --release-name",
 	GuessedRepository: "add that repository as a git remote, if it is this one",
 	GuessedRole:       nameThePath,

@@ -101,7 +101,7 @@ func (b *Backend) Steps() []*Step {
 
 // LastingFault returns the rule by which a step is refused in any order, or nothing.
 func (s *Step) LastingFault() ruleid.ID {
-	if s.Verdict.Refused || !s.unservedRule().IsZero() || s.Conflict != nil {
+	if s.Verdict.Refused || s.Misspells != nil || !s.unservedRule().IsZero() || s.Conflict != nil {
 		return s.Rule
 	}
 	for _, gap := range s.Gaps {

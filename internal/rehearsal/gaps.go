@@ -96,7 +96,7 @@ func (s *Step) checkKind() {
 		gap.isProven = r.sourceOf(cluster.Supply{Item: s.definition}).Timing <= Before
 	case gap.Standing != Met && r.state.Serves(gvk, gvk.Group):
 		return
-	case gap.Standing == Missing && s.Verdict.Checked && s.definition == nil && !r.Target.Complete:
+	case gap.Standing == Missing && s.Verdict.Checked && !s.Verdict.Cataloged && s.definition == nil && !r.Target.Complete:
 		// To supply a kind's schema is to say that the cluster has it.
 		return
 	case gap.Standing == Met && gap.Source.Timing == Own && r.applier.RacesDefinitions && r.find(0, gap.ID, nil).Standing != Met:
@@ -139,7 +139,9 @@ func (s *Step) checkNamespace() {
 	s.note(gap)
 }
 
-func (s *Step) scopeUnknown() bool { return s.Item.Custom && s.Definition == nil }
+func (s *Step) scopeUnknown() bool {
+	return s.Item.Custom && s.Definition == nil && !s.Verdict.Cataloged
+}
 
 // UnnamedNamespaceDoubts returns those of a step that LacksNamespace.
 func (s *Step) UnnamedNamespaceDoubts() finding.Doubts {

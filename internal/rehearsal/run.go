@@ -136,6 +136,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 			return
 		}
 		step.checkVerdict(ctx)
+		step.checkSpelling()
 		step.checkKind()
 		step.checkNamespace()
 		step.checkNeeds(ctx)

@@ -10,6 +10,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/schemas"
+	"github.com/slipway-lint/slipway/schemas/catalog"
 )
 
 // Outcome is what becomes of one object.
@@ -34,6 +35,8 @@ type Step struct {
 	// Definition is the CRD that its kind is judged by, if there is one.
 	Definition *manifest.Object
 	Verdict    *apiserver.Verdict
+	// Misspells is the kind of the catalogue that its own is a slip for, or nil.
+	Misspells *catalog.Kind
 
 	Outcome Outcome
 	// Rule names the cause of an outcome other than Applied, and Doubts say why it is only a risk.
@@ -136,6 +139,8 @@ func (s *Step) judge() {
 		s.tryOtherDefinitions(request)
 	}
 	s.tryHelm3(request)
+	s.doubtMissingFields()
+	s.riskDoubtedSchema()
 	s.weighVerdict()
 }
 

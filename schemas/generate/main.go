@@ -1,6 +1,8 @@
-// Command generate writes the tables in ../data from the Go types of each Kubernetes release.
+// Command generate writes the tables in ../data from the Go types of each Kubernetes release,
+// and of the projects in the catalogue of CRDs.
 //
 //	generate                     write the tables
+//	generate catalog             write only those of the catalogue
 //	generate record VERSION...   write what real servers answer into ../recorded
 package main
 
@@ -28,13 +30,15 @@ func main() {
 func run(args []string) error {
 	switch {
 	case len(args) == 0:
-		return generate()
+		return errors.Join(generate(), generateCatalog())
+	case len(args) == 1 && args[0] == "catalog":
+		return generateCatalog()
 	case len(args) == 1 && args[0] == "ask":
 		return printAnswers()
 	case len(args) > 1 && args[0] == "record":
 		return record(args[1:])
 	}
-	return errors.New("usage: generate [record VERSION...]")
+	return errors.New("usage: generate [catalog | record VERSION...]")
 }
 
 func generate() error {

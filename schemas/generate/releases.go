@@ -39,7 +39,10 @@ func moduleOf(importPath string) (module, folder string) {
 
 // download puts a module of the release in Go's module cache, and returns its folder.
 func (r release) download(module string) (string, error) {
-	target := fmt.Sprintf("%s@v0.%d.%d", module, r.minor, r.patch)
+	return download(fmt.Sprintf("%s@v0.%d.%d", module, r.minor, r.patch))
+}
+
+func download(target string) (string, error) {
 	command := exec.Command("go", "mod", "download", "-json", target)
 	// Outside any module, so that no go.sum is written; the source is only read, so any Go will do.
 	command.Dir, command.Env = os.TempDir(), append(os.Environ(), "GOTOOLCHAIN=local")

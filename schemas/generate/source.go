@@ -5,15 +5,20 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 // source is the Go source of one release's API types, parsed as it is needed.
 type source struct {
-	release  release
+	release release
+	// module is set for a project's source. Its k8s.io types are those of release.
+	module   *goModule
 	folders  map[string]string
 	packages map[string]*goPackage
 }
@@ -24,6 +29,11 @@ type goPackage struct {
 	constants map[string]constant
 	// answers holds the first string that a method returns, by "Type.Method".
 	answers map[string]string
+	// methods holds every "Type.Method", and variables what each variable starts as.
+	methods   map[string]bool
+	variables map[string]ast.Expr
+	// tags are those above the package clauses.
+	tags tags
 }
 
 type goType struct {
@@ -33,6 +43,8 @@ type goType struct {
 	imports map[string]string
 	// tags are those of the type's own comment; kindTags add those of the comment above that.
 	tags, kindTags tags
+	// comments are all those of its file.
+	comments []*ast.CommentGroup
 }
 
 // tags are the "+name=value" lines of a comment.
@@ -67,6 +79,9 @@ func newSource(r release) *source {
 // folderOf returns the folder of an import path, which may hold wildcards below its module.
 func (s *source) folderOf(importPath string) (string, error) {
 	module, folder := moduleOf(importPath)
+	if s.module != nil && !slices.Contains(kubernetesModules, module) {
+		return s.module.folderOf(importPath)
+	}
 	if s.folders[module] == "" {
 		root, err := s.release.download(module)
 		if err != nil {
@@ -115,7 +130,7 @@ func (s *source) load(importPath string) (*goPackage, error) {
 	}
 	pkg := &goPackage{
 		path: importPath, types: map[string]*goType{}, answers: map[string]string{},
-		constants: map[string]constant{},
+		constants: map[string]constant{}, methods: map[string]bool{}, variables: map[string]ast.Expr{}, tags: tags{},
 	}
 	for _, name := range names {
 		if strings.Contains(filepath.Base(name), "generated") || strings.HasSuffix(name, "_test.go") {
@@ -145,6 +160,9 @@ func (p *goPackage) addFile(files *token.FileSet, file *ast.File) {
 	endingAt := map[int]*ast.CommentGroup{}
 	for _, comment := range file.Comments {
 		endingAt[files.Position(comment.End()).Line] = comment
+		if comment.End() < file.Package {
+			maps.Copy(p.tags, tagsOf(comment))
+		}
 	}
 	for _, declaration := range file.Decls {
 		switch declaration := declaration.(type) {
@@ -159,10 +177,12 @@ func (p *goPackage) addFile(files *token.FileSet, file *ast.File) {
 					if own != nil {
 						line = files.Position(own.Pos()).Line
 					}
-					p.types[spec.Name.Name] = &goType{p, spec.Name.Name, spec.Type, imports, tagsOf(own), tagsOf(endingAt[line-2], own)}
+					p.types[spec.Name.Name] = &goType{p, spec.Name.Name, spec.Type, imports, tagsOf(own), tagsOf(endingAt[line-2], own), file.Comments}
 				case *ast.ValueSpec:
 					if declaration.Tok == token.CONST {
 						p.addConstant(spec, imports)
+					} else if len(spec.Values) == 1 {
+						p.variables[spec.Names[0].Name] = spec.Values[0]
 					}
 				}
 			}
@@ -174,6 +194,7 @@ func (p *goPackage) addMethod(method *ast.FuncDecl) {
 	if method.Recv == nil || method.Body == nil {
 		return
 	}
+	p.methods[strings.TrimPrefix(types.ExprString(method.Recv.List[0].Type), "*")+"."+method.Name.Name] = true
 	if receiver, ok := method.Recv.List[0].Type.(*ast.Ident); ok {
 		p.answers[receiver.Name+"."+method.Name.Name] = firstString(method.Body)
 	}
