@@ -1,4 +1,5 @@
-// Package lifecycle reports writes that an existing object, another owner or the size of a release makes impossible.
+// Package lifecycle reports writes that an existing object, another owner or the size of a release makes
+// impossible, and deletions that do harm.
 package lifecycle
 
 import (
@@ -13,7 +14,7 @@ import (
 )
 
 // Analyzer reports the lifecycle rules. The findings of immutable-field come with each object's verdict.
-var Analyzer = &analyzers.Analyzer{Name: "lifecycle", Rules: []*analyzers.Rule{immutableRule, existsRule, tooLargeRule}, Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "lifecycle", Rules: []*analyzers.Rule{immutableRule, existsRule, conflictRule, dataLossRule, tooLargeRule, uninstallRule}, Run: run}
 
 func run(pass *analyzers.Pass) error {
 	for run, earlier := range pass.Rehearsal.SharedRecords() {
@@ -22,6 +23,12 @@ func run(pass *analyzers.Pass) error {
 	for _, run := range pass.Rehearsal.Runs {
 		if run.IsHelmRelease() && run.Bundle.Release.Oversize != nil {
 			pass.Report(run, oversizeFinding(run))
+		}
+		report := func(found finding.Finding) { pass.Report(run, found) }
+		reportUpgrade(run, report)
+		reportDataLoss(run, report)
+		if pass.Enabled(run, ruleid.UninstallOrder.Name) {
+			reportHazards(pass.Context, run, report)
 		}
 		for _, step := range run.Steps {
 			if step.Conflict != nil {

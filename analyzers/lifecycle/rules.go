@@ -18,7 +18,7 @@ var immutableRule = &analyzers.Rule{
 	Severity: finding.Error,
 	Summary:  "An update changes a field that cannot change, or carries a stale resourceVersion.",
 	Why: "Selectors, a Job's template, a binding's role and many other fields are fixed once the object exists. " +
-		"The manifest installs well on a new cluster, and fails as an upgrade. It is judged against --cluster.",
+		"The manifest installs well on a new cluster, and fails as an upgrade. It is judged against --base and --cluster.",
 	Remedy: "Keep the old value, give the object a new name, or, if nothing in it must be kept, delete it before the apply.",
 	Example: analyzers.Example{
 		Args:    "--cluster cluster.yaml app.yaml",

@@ -82,6 +82,11 @@ func describeFault(webhook *rehearsal.Webhook, found *finding.Finding) string {
 		at("the Service's selector", "spec", "selector")
 		found.Remedy = "Make the selector match the labels of the backend's pod template, and run at least one replica."
 		return fmt.Sprintf("whose selector %s picks no running pods", labels.Set(cluster.Selector(service)))
+	case rehearsal.Unavailable:
+		evidence := webhook.Backend.Evidence
+		found.Related = append(found.Related, phrase.Related(evidence, evidence.Object.Get("status"), "the status of "+evidence.String()))
+		found.Remedy = "Bring the backend up before the apply. If it has recovered since, save the snapshot anew."
+		return "which the snapshot shows with no available pod"
 	case rehearsal.NoTargetPort:
 		target := webhook.Backend.Port.Get("targetPort")
 		found.Related = append(found.Related, phrase.Related(service, target, "the Service's target port"))

@@ -2,9 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
+
+	"github.com/spf13/cobra"
 
 	"github.com/slipway-lint/slipway/internal/git"
 	"github.com/slipway-lint/slipway/internal/source"
@@ -19,16 +22,9 @@ func (f *inputFlags) snapshots(ctx context.Context, disk *source.Snapshot, locat
 	} else if since == "" {
 		return disk, nil, nil
 	}
-	var repositories []git.Repository
-	for _, location := range locations {
-		path := disk.Files().Real(location)
-		root, ok := disk.Files().Repository(path)
-		if !ok {
-			return nil, nil, fmt.Errorf("%s needs a git repository, and %s is in none", flag, path)
-		}
-		if repository := (git.Repository{Root: root}); !slices.Contains(repositories, repository) {
-			repositories = append(repositories, repository)
-		}
+	repositories, err := repositoriesOf(disk, locations, flag)
+	if err != nil {
+		return nil, nil, err
 	}
 	if since != "" {
 		judged = disk
@@ -72,4 +68,53 @@ func snapshotOf(disk *source.Snapshot, repositories []git.Repository, revisionOf
 		}
 	}
 	return disk.At(revisions...), nil
+}
+
+func repositoriesOf(disk *source.Snapshot, locations []string, asker string) (repositories []git.Repository, err error) {
+	for _, location := range locations {
+		path := disk.Files().Real(location)
+		root, ok := disk.Files().Repository(path)
+		if !ok {
+			return nil, fmt.Errorf("%s needs a git repository, and %s is in none", asker, path)
+		}
+		if repository := (git.Repository{Root: root}); !slices.Contains(repositories, repository) {
+			repositories = append(repositories, repository)
+		}
+	}
+	return repositories, nil
+}
+
+// addBase adds the flag that makes each apply an upgrade. byDefault is the revision that stands in without it.
+func (f *inputFlags) addBase(command *cobra.Command, byDefault string) {
+	command.Flags().StringVar(&f.base, "base", byDefault, "each cluster holds what the git revision `REV` deploys to it, so the apply is an upgrade")
+}
+
+// deployedSnapshot returns the files that the clusters hold, or nil for a first install.
+func (f *inputFlags) deployedSnapshot(command *cobra.Command, disk *source.Snapshot, locations []string) (*source.Snapshot, error) {
+	ctx, asker := command.Context(), "--base"
+	if !command.Flags().Changed("base") {
+		asker = command.Name()
+	} else if f.base == "" {
+		return nil, errors.New("--base: the revision is empty")
+	}
+	if f.base == "" {
+		return nil, nil
+	}
+	repositories, err := repositoriesOf(disk, locations, asker)
+	if err != nil {
+		return nil, err
+	}
+	deployed, err := snapshotOf(disk, repositories, func(r git.Repository) (source.Revision, error) {
+		if f.changedSince != "" {
+			return r.MergeBase(ctx, f.base)
+		}
+		if f.base != "HEAD" && command.Flags().Lookup("changed-since") != nil && r.IsAhead(ctx, f.base) {
+			say(command, "%s has commits that HEAD lacks, and what they add counts as deleted here; add --changed-since %[1]s to start from the merge base", f.base)
+		}
+		return r.Commit(ctx, f.base)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("--base: %w", err)
+	}
+	return deployed, nil
 }

@@ -23,9 +23,9 @@ type inputFlags struct {
 	noConfig                            bool
 	policies, enable, disable, severity []string
 
-	failOn, baseline, changedSince string
-	failUnchecked                  bool
-	noBaseline, staged             bool
+	failOn, baseline, changedSince, base string
+	failUnchecked                        bool
+	noBaseline, staged                   bool
 	// editsWorkTree is true when the files on disk are to be judged, whatever is staged.
 	editsWorkTree bool
 }
@@ -92,11 +92,18 @@ func (f *inputFlags) addRules(command *cobra.Command) {
 	}
 }
 
-// addVerdict adds the flags that choose which findings are reported, and which fail the run.
-func (f *inputFlags) addVerdict(command *cobra.Command) {
+// addChanges adds the flags that say which change is judged.
+func (f *inputFlags) addChanges(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringVar(&f.changedSince, "changed-since", "", "report only on what the change since the git revision `REV` touches or breaks")
 	flags.BoolVar(&f.staged, "staged", false, "judge what is staged, and report only on what that touches or breaks")
+}
+
+// addVerdict adds the flags that choose which findings are reported, and which fail the run.
+func (f *inputFlags) addVerdict(command *cobra.Command) {
+	flags := command.Flags()
+	f.addBase(command, "")
+	f.addChanges(command)
 	flags.StringVar(&f.baseline, "baseline", "", "leave out the findings recorded in `FILE` (default the nearest baseline)")
 	flags.BoolVar(&f.noBaseline, "no-baseline", false, "report the baseline's findings too")
 	flags.StringVar(&f.failOn, "fail-on", "", "the least `SEVERITY` that fails the run: error (default), warning, none")

@@ -32,6 +32,7 @@ func newLintCommand() *cobra.Command {
 			"\n\nExit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself failed.",
 		Example: `  slipway lint --kube-version 1.34 overlays/prod
   slipway lint --cluster empty crds.yaml operator.yaml
+  slipway lint --base origin/main
   slipway lint --changed-since origin/main --format github --output sarif=slipway.sarif`,
 		RunE: options.run,
 	}
@@ -48,8 +49,8 @@ func newLintCommand() *cobra.Command {
 }
 
 func (o *lintOptions) run(command *cobra.Command, args []string) error {
-	outputs, err := parseOutputs(command, o.outputs, report.Formats())
-	if err := firstError(checkChoice("format", o.format, report.Formats()), checkChoice("color", o.color, colorChoices), o.checkFixing(command), err); err != nil {
+	outputs, err := parseOutputs(command, o.outputs, append(report.Formats(), diffOutput))
+	if err := firstError(checkChoice("format", o.format, report.Formats()), checkChoice("color", o.color, colorChoices), o.checkFixing(command), err, o.checkDiffOutput(outputs)); err != nil {
 		return err
 	}
 	o.editsWorkTree = o.fix || o.diff
@@ -73,17 +74,21 @@ func (o *lintOptions) run(command *cobra.Command, args []string) error {
 	if result, err = o.mend(command, linter, result, o.format, outputs); err != nil {
 		return err
 	}
-	if err := o.write(command, result.Report, outputs); err != nil {
+	if err := o.write(command, result, outputs); err != nil {
 		return err
 	}
 	return verdict(command, linter, result)
 }
 
 // write tries every output, so that one that fails does not cost the others.
-func (o *lintOptions) write(command *cobra.Command, found *report.Report, outputs []output) error {
+func (o *lintOptions) write(command *cobra.Command, result *session.Result, outputs []output) error {
 	var errs []error
+	found := result.Report
 	for _, output := range outputs {
 		errs = append(errs, saveWhole(command, output.file, func(w io.Writer) error {
+			if output.format == diffOutput {
+				return o.writeDiff(command.Context(), w, result)
+			}
 			return report.Write(w, output.format, found, report.Options{})
 		}))
 	}

@@ -40,11 +40,15 @@ func (f *inputFlags) linter(command *cobra.Command, args []string) (*session.Ses
 	if err != nil {
 		return nil, err
 	}
+	deployed, err := f.deployedSnapshot(command, disk, config.Locations(disk))
+	if err != nil {
+		return nil, err
+	}
 	opened, err := session.Open(config, judged)
 	if err != nil {
 		return nil, err
 	}
-	return opened.Since(base), nil
+	return opened.Since(base).Over(deployed, f.base), nil
 }
 
 func (f *inputFlags) sessionConfig(reader *pathReader, args []string) (session.Config, error) {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ import (
 type planOptions struct {
 	inputFlags
 	format, stagesDir string
+	uninstalls        bool
 }
 
 func newPlanCommand() *cobra.Command {
@@ -34,6 +36,7 @@ func newPlanCommand() *cobra.Command {
 	options.addVerdict(command)
 	addFormat(command, &options.format, plan.Formats())
 	command.Flags().StringVar(&options.stagesDir, "write", "", "write the objects to `DIR` as stages that apply at the first try, with a script")
+	command.Flags().BoolVar(&options.uninstalls, "uninstall", false, "rehearse the deletion of each bundle, in place of its apply")
 	return command
 }
 
@@ -46,6 +49,10 @@ func (o *planOptions) run(command *cobra.Command, args []string) error {
 		checkChoice("format", o.format, plan.Formats()),
 		checkApart("write", writes, "changed-since", o.changedSince != ""),
 		checkApart("write", writes, "staged", o.staged),
+		checkApart("write", writes, "base", o.base != ""),
+		checkApart("write", writes, "uninstall", o.uninstalls),
+		checkApart("base", o.base != "", "uninstall", o.uninstalls),
+		checkApart("format "+o.format, !slices.Contains(textOrJSON, o.format), "uninstall", o.uninstalls),
 	); err != nil {
 		return err
 	}
@@ -60,7 +67,12 @@ func (o *planOptions) run(command *cobra.Command, args []string) error {
 	if writes {
 		return o.writeStages(command, result.Rehearsal, result.Report.Secrets)
 	}
-	if err := printWhole(command, func(w io.Writer) error { return plan.Write(w, o.format, result.Rehearsal, result.Report.Secrets) }); err != nil {
+	if err := printWhole(command, func(w io.Writer) error {
+		if o.uninstalls {
+			return plan.WriteUninstall(command.Context(), w, o.format, result.Rehearsal, result.Report.Secrets)
+		}
+		return plan.Write(w, o.format, result.Rehearsal, result.Report.Secrets)
+	}); err != nil {
 		return err
 	}
 	// A plan can look whole where a part did not render, or where what it applies can never run.

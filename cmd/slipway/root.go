@@ -82,6 +82,8 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 	root.AddCommand(
 		newLintCommand(),
 		newPlanCommand(),
+		newDiffCommand(),
+		newRenderCommand(),
 		newVersionsCommand(),
 		newInitCommand(),
 		newBaselineCommand(),

@@ -32,6 +32,7 @@ func newVendorCommand() *cobra.Command {
 	command.Flags().BoolVar(&options.update, "update", false, "resolve branches, tags and version ranges anew, and rewrite their pins")
 	command.Flags().BoolVar(&options.prune, "prune", false, "remove the vendored sources that nothing under the PATHs names")
 	command.Flags().BoolVar(&options.force, "force", false, "with --prune, remove them even if a part that may name them cannot be read or built")
+	command.Flags().StringVar(&options.base, "base", "", "also fetch what the git revision `REV` names, so that lint --base can render it")
 	options.addVersion(command)
 	options.addInput(command)
 	options.addSettings(command)
@@ -48,7 +49,10 @@ func (o *vendorOptions) run(command *cobra.Command, args []string) error {
 	}
 	var sources int
 	var printErr error
-	survey := &remoteSurvey{linter: linter}
+	survey := &remoteSurvey{linter: linter, atBase: func() (*session.Session, error) {
+		deployed, err := o.deployedSnapshot(command, linter.Snapshot, linter.Paths)
+		return linter.Over(deployed, o.base), err
+	}}
 	request := fetch.Request{
 		Root: storeRoot(linter), Update: o.update, Prune: o.prune, Limits: fetch.DefaultLimits(),
 		Remotes: survey.remotes, Doubt: survey.doubt,

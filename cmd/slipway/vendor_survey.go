@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -20,6 +21,8 @@ var unreadRules = []ruleid.ID{ruleid.YAMLSyntax, ruleid.NotAnObject, ruleid.Rend
 // remoteSurvey finds the remote sources that the manifests name, and knows where it could not look.
 type remoteSurvey struct {
 	linter *session.Session
+	// atBase reads the base revision anew, since the store changes between two calls.
+	atBase func() (*session.Session, error)
 	// tree is the one that was loaded last.
 	tree *bundle.Tree
 }
@@ -29,10 +32,18 @@ func (s *remoteSurvey) remotes(ctx context.Context) (remotes []vendored.Remote, 
 	if err := s.linter.Update(s.linter.Snapshot.Afresh()); err != nil {
 		return nil, err
 	}
-	if s.tree, err = s.linter.Load(ctx); err != nil {
+	linter, err := s.atBase()
+	if err != nil {
 		return nil, err
 	}
-	for _, found := range s.tree.Bundles {
+	if s.tree, err = linter.Load(ctx); err != nil {
+		return nil, err
+	}
+	before, err := linter.Deployed(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, found := range slices.Concat(s.tree.Bundles, cmp.Or(before, &bundle.Tree{}).Bundles) {
 		remotes = append(remotes, found.Remotes...)
 	}
 	return remotes, nil

@@ -79,3 +79,15 @@ func TestVendorFetchesAFileThatAKustomizationNames(t *testing.T) {
 		t.Errorf("lint saw %d objects, want the vendored one", report.Summary.Objects)
 	}
 }
+
+func TestVendorFetchesWhatTheBaseNames(t *testing.T) {
+	server, files := vendorSite(t)
+	files["v1.yaml"] = &fstest.MapFile{Data: []byte(vendoredConfigMap + "data: {mode: fast}\n")}
+	files["v2.yaml"] = &fstest.MapFile{Data: []byte(vendoredConfigMap + "data: {mode: slow}\n")}
+	enterCommitted(t, "-- app/kustomization.yaml --\nresources:\n- "+server.URL+"/v1.yaml\n")
+	replaceIn(t, "app/kustomization.yaml", "v1.yaml", "v2.yaml")
+	slipway(t, "vendor").want(t, statusClean)
+	slipway(t, "diff").want(t, statusClean, "the base does not render it whole")
+	slipway(t, "vendor --base HEAD").want(t, statusClean, "fetched   "+server.URL+"/v1.yaml")
+	slipway(t, "diff").want(t, statusClean, `data[mode]: "fast" -> "slow"`)
+}

@@ -3,8 +3,6 @@
 package applier
 
 import (
-	"slices"
-
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
@@ -38,6 +36,10 @@ type Applier struct {
 	// NeedsNamespace is true when it has no namespace for an object that names none.
 	NeedsNamespace bool
 	CreatesOnly    bool
+	// PrunesFirst is true when it deletes before it applies, so that what is freed can be taken at once.
+	PrunesFirst bool
+	// Manager is its field manager, if it applies on the server and does not force conflicts.
+	Manager string
 	// GeneratesNames, Lenient and Retypes are as in apiserver.Request.
 	GeneratesNames, Lenient, Retypes bool
 
@@ -46,8 +48,14 @@ type Applier struct {
 	mode   apiserver.Mode
 	// mapsFirst is true when it looks up every kind before its first write.
 	mapsFirst bool
-	// prunes is true when it deletes what it applied before and the bundle no longer holds.
-	prunes bool
+	past      Past
+	// prunes is true when it deletes what it applied before and the bundle no longer holds, unless
+	// keepsAllIfEmpty and that is everything. cascades is true when it does so once its declaration is deleted.
+	prunes, keepsAllIfEmpty, cascades bool
+	// isPassing reports whether an apply leaves nothing of an object. It may be nil.
+	isPassing func(*cluster.Item) bool
+	// placeDeletion orders the deletions. Nil keeps the order of the input.
+	placeDeletion func(*cluster.Item) placement
 	// spares reports whether it leaves an object that it would otherwise delete. It may be nil.
 	spares func(item *cluster.Item, isUninstall bool) bool
 	// arrange sorts the applies, and says how each is sent. Nil keeps the order of the input.
@@ -59,7 +67,7 @@ func For(b *bundle.Bundle, state *cluster.State) *Applier {
 	var a *Applier
 	switch b.Applier {
 	case bundle.Helm, bundle.Helm3:
-		a = helm(b.Applier)
+		a = helm(b)
 	case bundle.ArgoCD:
 		a = argoCD(b)
 	case bundle.Flux:
@@ -72,26 +80,21 @@ func For(b *bundle.Bundle, state *cluster.State) *Applier {
 }
 
 // Plan returns the operations that take a cluster from the objects that the bundle applied before
-// to those that it holds now: the applies in their order, and then the deletions. With nothing
+// to those that it holds now: the applies in their order, and then what is deleted or orphaned. With nothing
 // before it is a first install, and with nil now an uninstall.
 func (a *Applier) Plan(before, now []*cluster.Item) []*Op {
 	ops := make([]*Op, len(now))
 	for i, item := range now {
 		ops[i] = &Op{Item: item, Mode: a.mode}
-		if item.Object.Name() != "" {
-			ops[i].Existing = a.state.Lookup(item.ID).Item
-		}
+		a.recall(ops[i])
 	}
 	if a.arrange != nil {
 		a.arrange(a, ops)
 	}
 	a.schedule(ops)
 	a.markShared(ops)
-	if len(before) > 0 && (a.prunes || now == nil) {
-		if a.spares != nil {
-			before = slices.DeleteFunc(slices.Clone(before), func(item *cluster.Item) bool { return a.spares(item, now == nil) })
-		}
-		ops = append(ops, a.deletions(before, ops)...)
+	if len(before) > 0 {
+		ops = append(ops, a.deletions(before, ops, now == nil)...)
 	}
 	return ops
 }
@@ -114,21 +117,6 @@ func (a *Applier) schedule(ops []*Op) {
 			op.CheckedAt = phaseStart
 		}
 	}
-}
-
-// deletions takes out, in a phase of their own, the earlier objects that no apply names.
-func (a *Applier) deletions(before []*cluster.Item, applies []*Op) []*Op {
-	kept, phase := map[cluster.ID]bool{}, Phase{Name: "delete"}
-	for _, op := range applies {
-		kept[op.Item.ID], phase.Number = true, op.Phase.Number+1
-	}
-	var ops []*Op
-	for _, item := range before {
-		if !kept[item.ID] && !a.helmKeeps(item) && (a.bundle.Applier != bundle.Flux || isPrunedByFlux(item)) {
-			kept[item.ID], ops = true, append(ops, &Op{Action: Delete, Item: item, Existing: item, Phase: phase})
-		}
-	}
-	return ops
 }
 
 // GoesOn reports whether the applier sends the rest after a refusal, and may simply be run again.

@@ -27,7 +27,7 @@ func planOf(b *bundle.Bundle, before, now []*cluster.Item) []*Op {
 	return For(b, cluster.NewState(contents)).Plan(before, now)
 }
 
-// outline gives the names in order, with | between phases, - before a deletion and ? before what is skipped.
+// outline gives the names in order, with | between phases, - before a deletion, ~ before an orphan and ? before what is skipped.
 func outline(ops []*Op) string {
 	var words []string
 	for i, op := range ops {
@@ -37,6 +37,8 @@ func outline(ops []*Op) string {
 		switch {
 		case op.Action == Delete:
 			words = append(words, "-"+op.Item.Name)
+		case op.Action == Orphan:
+			words = append(words, "~"+op.Item.Name)
 		case op.Skipped:
 			words = append(words, "?"+op.Item.Name)
 		default:
@@ -80,8 +82,8 @@ func TestOnlyAPruningApplierDeletesWhatIsGone(t *testing.T) {
 		prunes  bool
 		want    string
 	}{
-		{bundle.Kubectl, false, "web"}, {bundle.Helm, false, "web | -settings"},
-		{bundle.Flux, false, "web"}, {bundle.Flux, true, "web | -settings"}, {bundle.ArgoCD, false, "web"}, {bundle.ArgoCD, true, "web | -settings"},
+		{bundle.Kubectl, false, "web | ~settings"}, {bundle.Helm, false, "web | -settings"},
+		{bundle.Flux, false, "web | ~settings"}, {bundle.Flux, true, "web | -settings"}, {bundle.ArgoCD, false, "web | ~settings"}, {bundle.ArgoCD, true, "web | -settings"},
 	} {
 		ops := planOf(&bundle.Bundle{Applier: test.applier, Sync: &bundle.Sync{Declaration: now[0].Object, Prunes: test.prunes}}, before, now)
 		if got := outline(ops); got != test.want || ops[0].Existing == nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/bundle"
@@ -19,6 +20,8 @@ import (
 // never asks that to be strict.
 const serverValidatesSince schemas.Version = 25
 
+const trackingAnnotation = "argocd.argoproj.io/tracking-id"
+
 var argoPhases = []string{"PreSync", "Sync", "PostSync"}
 
 func argoCD(b *bundle.Bundle) *Applier {
@@ -26,7 +29,30 @@ func argoCD(b *bundle.Bundle) *Applier {
 		arrange: arrangeArgo, Stop: AfterPhase, ChecksFirst: true, AwaitsClaims: true,
 		NeedsNamespace: applicationOf(b).HasNoNamespace(),
 		prunes:         b.Sync != nil && b.Sync.Prunes, spares: func(item *cluster.Item, isUninstall bool) bool { return argoSpares(b, item.Object, isUninstall) },
+		PrunesFirst: true, keepsAllIfEmpty: !applicationOf(b).Get("spec", "syncPolicy", "automated", "allowEmpty").Bool(), cascades: applicationOf(b).Cascades(),
+		isPassing: func(item *cluster.Item) bool { return argocd.IsPassing(item.Object) }, placeDeletion: placeArgoDeletion,
 	}
+}
+
+// placeArgoDeletion puts the last wave first. Each is gone before the next is begun.
+func placeArgoDeletion(item *cluster.Item) placement {
+	wave := argocd.Wave(item.Object)
+	return placement{phase: [3]int{-wave}, phaseName: fmt.Sprintf("delete wave %d", wave)}
+}
+
+// trackingApplication returns the Application that an object's marks name, unless they were copied from another object.
+func trackingApplication(item *cluster.Item) string {
+	object := item.Object
+	if parts := strings.SplitN(object.Annotation(trackingAnnotation), ":", 3); len(parts) == 3 {
+		if parts[1] != object.GVK().Group+"/"+item.Kind || !strings.HasSuffix(parts[2], "/"+item.Name) {
+			return ""
+		}
+		return parts[0][strings.Index(parts[0], "_")+1:]
+	}
+	if isWrittenBy(object, "argocd-controller", "") {
+		return cmp.Or(object.Labels()["argocd.argoproj.io/instance"], object.Labels()["app.kubernetes.io/instance"])
+	}
+	return ""
 }
 
 // applicationOf returns one that sets nothing for a bundle that none declares.
@@ -42,7 +68,8 @@ func argoSpares(b *bundle.Bundle, object *manifest.Object, isUninstall bool) boo
 		return true
 	}
 	if isUninstall {
-		return argocd.HasOption(object, "Delete=false") || applicationOf(b).HasOption("Delete=false") || object.Annotation("helm.sh/resource-policy") == "keep"
+		return argocd.HasOption(object, "Delete=false") || applicationOf(b).HasOption("Delete=false") || argocd.HasOption(object, "Delete=confirm") ||
+			applicationOf(b).HasOption("Delete=confirm") || object.Annotation("helm.sh/resource-policy") == "keep"
 	}
 	return argocd.HasOption(object, "Prune=false") || argocd.HasOption(object, "Prune=confirm")
 }
@@ -86,7 +113,8 @@ func (a *Applier) heedSyncOptions(op *Op) {
 	hasOrHad := func(option string) bool {
 		return has(option) || op.Existing != nil && argocd.HasOption(op.Existing.Object, option)
 	}
-	op.Forces = hasOrHad("Force=true")
+	// "kubectl auth reconcile" comes first, and makes a binding anew to give it another role.
+	op.Forces = hasOrHad("Force=true") || op.Item.Is("RoleBinding", "ClusterRoleBinding")
 	op.Unchecked = has("SkipDryRunOnMissingResource=true") || sync.SkipDryRun || argocd.HasUnknownOptions(object)
 	// To skip the dry run is to say that something installs the kind during the sync.
 	op.ExpectsKind = op.Unchecked

@@ -10,6 +10,8 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
 
+const fluxPrefix = "kustomize.toolkit.fluxcd.io/"
+
 var fluxOrder = []string{
 	"CustomResourceDefinition", "Namespace", "ClusterRole", "ClusterClass", "RuntimeClass", "PriorityClass",
 	"StorageClass", "VolumeSnapshotClass", "IngressClass", "GatewayClass", "ClusterRoleBinding", "ResourceQuota",
@@ -21,8 +23,16 @@ func flux(b *bundle.Bundle) *Applier {
 	return &Applier{
 		arrange: arrangeFlux, Stop: BeforePhase, mode: apiserver.ServerSide, Retypes: true, StripsCertificates: true,
 		NeedsNamespace: b.Sync != nil && b.NamespaceGuessed && len(b.Sync.Declaration.Unknown) == 0,
-		prunes:         b.Sync != nil && b.Sync.Prunes,
+		prunes:         b.Sync != nil && b.Sync.Prunes, cascades: b.Sync != nil && fluxCascades(b.Sync),
+		spares:    func(item *cluster.Item, _ bool) bool { return fluxSpares(item) },
+		isPassing: func(item *cluster.Item) bool { return hasFluxSetting(item, "ssa", "Ignore") },
 	}
+}
+
+func fluxCascades(sync *bundle.Sync) bool {
+	spec := sync.Declaration.Get("spec")
+	policy := spec.Get("deletionPolicy").Text()
+	return !spec.Get("suspend").Bool() && (policy == "Delete" || policy == "WaitForTermination" || policy != "Orphan" && sync.Prunes)
 }
 
 func arrangeFlux(a *Applier, ops []*Op) {
@@ -56,12 +66,13 @@ func isHealthChecked(declaration *manifest.Object, item *cluster.Item) bool {
 	})
 }
 
-func isPrunedByFlux(item *cluster.Item) bool {
-	return !hasFluxSetting(item, "prune", "disabled") && !hasFluxSetting(item, "reconcile", "disabled") && !hasFluxSetting(item, "ssa", "Ignore")
+func fluxSpares(item *cluster.Item) bool {
+	return hasFluxSetting(item, "prune", "disabled") || hasFluxSetting(item, "reconcile", "disabled") || hasFluxSetting(item, "ssa", "Ignore") ||
+		item.Object.Annotation("fluxcd.controlplane.io/prune") == "disabled"
 }
 
 func hasFluxSetting(item *cluster.Item, name, value string) bool {
-	key := "kustomize.toolkit.fluxcd.io/" + name
+	key := fluxPrefix + name
 	return strings.EqualFold(item.Object.Annotation(key), value) ||
 		strings.EqualFold(item.Object.Get("metadata", "labels", key).Text(), value)
 }

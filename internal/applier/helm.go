@@ -37,9 +37,16 @@ const (
 	helmOtherHooks
 )
 
-func helm(name bundle.Applier) *Applier {
+func helm(b *bundle.Bundle) *Applier {
 	a := &Applier{arrange: arrangeHelm, Stop: AfterPhase, mode: apiserver.ServerSide, mapsFirst: true, prunes: true, ChecksFirst: true, GeneratesNames: true}
-	if name == bundle.Helm3 {
+	a.spares, a.isPassing, a.placeDeletion = a.helmSpares, isPassingInHelm, a.placeHelmDeletion
+	// Flux forces every conflict, and uninstalls a release that is not suspended.
+	if isByFlux := b.Sync != nil && !b.IsByHelmfile(); isByFlux {
+		a.cascades = !b.Sync.Declaration.Get("spec", "suspend").Bool()
+	} else {
+		a.Manager = helmManager
+	}
+	if b.Applier == bundle.Helm3 {
 		a.mode, a.Lenient = apiserver.Create, true
 	}
 	return a
@@ -55,8 +62,11 @@ func arrangeHelm(a *Applier, ops []*Op) {
 		release = *a.bundle.Release
 	}
 	event, action := "install", release.Install
-	if slices.ContainsFunc(ops, func(op *Op) bool { return op.Existing != nil && a.ownsInHelm(op.Existing.Object) }) {
+	if a.isHelmUpgrade(ops) {
 		event, action = "upgrade", release.Upgrade
+		// Only Flux can be told to apply the crds folder in an upgrade.
+		action.SkipsCRDs = action.SkipsCRDs || a.Manager != ""
+		action.ClientSide = action.ClientSide || a.Manager != "" && a.wasInstalledClientSide(ops)
 	}
 	if action.ClientSide {
 		a.mode, a.Lenient = apiserver.Create, true
@@ -70,16 +80,18 @@ func arrangeHelm(a *Applier, ops []*Op) {
 		case slices.Contains(release.CRDs, op.Item.Object):
 			place = placement{phase: [3]int{helmDefinitions}, phaseName: "crds"}
 			op.SkipsExisting, op.Unchecked, op.Shares = !action.ReplacesCRDs, true, true
-			op.Skipped = action.SkipsCRDs && op.Existing == nil
+			op.Skipped, op.isOutsideRelease = action.SkipsCRDs && op.Existing == nil, true
+			op.IsInstallOnly = event == "upgrade" && !action.ReplacesCRDs && (op.Skipped || op.Existing != nil)
 		case len(events) > 0:
 			place.phase[0], place.phaseName = helmHookPart(events, event)
 			place.phase[1] = annotationNumber(op.Item.Object, helmWeightAnnotation)
 			op.Skipped, op.Awaited = place.phase[0] == helmOtherHooks || action.SkipsHooks, op.Item.Is("Job", cluster.KindPod)
 			op.Recreates, op.isHelmHook, op.Unchecked, op.Shares = true, true, true, true
-			hooks = append(hooks, op)
+			op.isOutsideRelease, hooks = place.phase[0] != helmPostHooks, append(hooks, op)
 		default:
 			op.Awaited = action.Waits && runsAtOnce(op.Item) && (action.WaitsForJobs || !op.Item.Is("Job"))
 		}
+		doubtRenamedAtEachRun(op)
 		if placements[op], op.RefusesShared = place, !op.Shares && !action.TakesOwnership; op.RefusesShared {
 			op.Foreign = a.foreignToRelease(op)
 		}
@@ -130,12 +142,6 @@ func (a *Applier) MayReorder(op, configuration *Op) bool {
 		!slices.Contains(helm3Order, op.Item.Kind) && op.Item.Kind < configuration.Item.Kind
 }
 
-// helmKeeps reports whether Helm leaves an object in the cluster once its release lets go of it.
-func (a *Applier) helmKeeps(item *cluster.Item) bool {
-	isHelm := a.bundle.Applier == bundle.Helm || a.bundle.Applier == bundle.Helm3
-	return isHelm && item.Object.Annotation("helm.sh/resource-policy") == "keep"
-}
-
 // ownsInHelm reports whether Helm takes an existing object for a part of the bundle's release.
 func (a *Applier) ownsInHelm(existing *manifest.Object) bool {
 	owner := existing.Annotation(helmReleaseAnnotation)
@@ -146,6 +152,9 @@ func (a *Applier) ownsInHelm(existing *manifest.Object) bool {
 
 // foreignToRelease finds an existing object that is not the release's own.
 func (a *Applier) foreignToRelease(op *Op) *Foreign {
+	if op.Stands() {
+		return a.foreignInBase(op)
+	}
 	if op.Existing == nil || a.ownsInHelm(op.Existing.Object) {
 		return nil
 	}

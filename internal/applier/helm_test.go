@@ -9,7 +9,7 @@ import (
 
 func TestHelmKeepsWhatAsksToBeKept(t *testing.T) {
 	kept := manifesttest.Named("v1", "Secret", "kept", "annotations: {helm.sh/resource-policy: keep}")
-	if got := outline(planOf(&bundle.Bundle{Applier: bundle.Helm}, itemsOf(t, kept, settings), nil)); got != "-settings" {
+	if got := outline(planOf(&bundle.Bundle{Applier: bundle.Helm}, itemsOf(t, kept, settings), nil)); got != "-settings ~kept" {
 		t.Errorf("an uninstall gives %q", got)
 	}
 }

@@ -11,7 +11,7 @@ func kubectl(name bundle.Applier) *Applier {
 	case bundle.Create:
 		return &Applier{mode: apiserver.Create, RacesDefinitions: true, CreatesOnly: true, GeneratesNames: true}
 	case bundle.ServerSide:
-		return &Applier{mode: apiserver.ServerSide, mapsFirst: true}
+		return &Applier{mode: apiserver.ServerSide, mapsFirst: true, Manager: "kubectl"}
 	case bundle.FailFast:
 		return &Applier{Stop: AtOnce, StopsLaterPaths: true}
 	default:

@@ -15,10 +15,11 @@ import (
 // Action is what an operation does to its object.
 type Action int
 
-// An apply creates or updates.
+// An apply creates or updates. An orphan is gone from the bundle, and stays in the cluster.
 const (
 	Apply Action = iota
 	Delete
+	Orphan
 )
 
 // Op is one request of an applier.
@@ -27,7 +28,11 @@ type Op struct {
 	Item   *cluster.Item
 	// Existing is what the cluster holds under the object's name, or nil.
 	Existing *cluster.Item
-	Phase    Phase
+	// Previous is the object at the base revision, and Live that in the cluster's snapshot. Existing is one of the two.
+	Previous, Live *cluster.Item
+	// IsUnchanged is true when the object is as Previous was.
+	IsUnchanged bool
+	Phase       Phase
 	// Skipped is true for an object that this apply does not send, such as a test hook.
 	Skipped bool
 	// Awaited is true when the applier goes no further than this phase until the object's pods run.
@@ -37,6 +42,8 @@ type Op struct {
 	// Recreates deletes what exists first; Forces does so only when an update is refused.
 	Recreates, Forces bool
 	SkipsExisting     bool
+	// IsInstallOnly is true for a CRD that an install would send, and this upgrade does not.
+	IsInstallOnly bool
 	// DropsUnknownFields and GeneratesName say of one object what an applier's Lenient and GeneratesNames say of all.
 	DropsUnknownFields, GeneratesName bool
 	// MayBePartial is true for an object that may only give some fields of one that exists.
@@ -59,6 +66,8 @@ type Op struct {
 
 	// isHelmHook is true for an object that Helm maps only at its turn, and may delete soon after.
 	isHelmHook bool
+	// isOutsideRelease is true for an object that does not keep Helm from deleting the release's own of that name.
+	isOutsideRelease bool
 }
 
 // Phase is a group of operations that the applier finishes before it starts the next.

@@ -32,6 +32,8 @@ type Finding struct {
 	Remedy string
 	Cure   Cure
 	At     source.Position
+	// IsAtBase is true when At is a place in the base revision, which the file may no longer have.
+	IsAtBase bool
 
 	// Object is the object at fault, if there is one, and Field the place in it.
 	Object *manifest.Object

@@ -20,15 +20,31 @@ type Repository struct{ Root workdir.Dir }
 
 // mergeBase returns the point where HEAD left a revision, or nothing in a repository with no commit yet.
 func (r Repository) mergeBase(ctx context.Context, revision string) (string, error) {
-	base := r.resolve(ctx, revision)
-	if base == "" && r.resolve(ctx, "HEAD") != "" {
-		return "", fmt.Errorf("git knows no revision %q; if this is a shallow clone, fetch it first", revision)
+	base, err := r.find(ctx, revision)
+	if err != nil {
+		return "", err
 	}
 	// A shallow clone may lack the common ancestor; the revision itself then gives more files, never fewer.
 	if ancestor, err := r.run(ctx, "merge-base", base, "HEAD"); err == nil {
 		return strings.TrimSpace(ancestor), nil
 	}
 	return base, nil
+}
+
+// find returns the ID of a revision, or nothing in a repository with no commit yet.
+func (r Repository) find(ctx context.Context, revision string) (string, error) {
+	id := r.resolve(ctx, revision)
+	if id == "" && r.resolve(ctx, "HEAD") != "" {
+		return "", fmt.Errorf("git knows no revision %q; if this is a shallow clone, fetch it first, as with \"git fetch --unshallow\" or fetch-depth: 0", revision)
+	}
+	return id, nil
+}
+
+// IsAhead reports whether a revision has commits that HEAD lacks, as far as the clone shows.
+func (r Repository) IsAhead(ctx context.Context, revision string) bool {
+	commit := r.resolve(ctx, revision+"^{commit}")
+	ancestor, err := r.mergeBase(ctx, commit)
+	return err == nil && ancestor != commit
 }
 
 func (r Repository) resolve(ctx context.Context, revision string) string {

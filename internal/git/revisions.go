@@ -17,6 +17,15 @@ func (r Repository) MergeBase(ctx context.Context, revision string) (source.Revi
 	return r.tree(ctx, commit)
 }
 
+// Commit returns a revision as it differs from the work tree.
+func (r Repository) Commit(ctx context.Context, revision string) (source.Revision, error) {
+	commit, err := r.find(ctx, revision)
+	if err != nil {
+		return source.Revision{}, err
+	}
+	return r.tree(ctx, commit)
+}
+
 // Head returns the last commit as it differs from the work tree.
 func (r Repository) Head(ctx context.Context) (source.Revision, error) {
 	return r.tree(ctx, r.resolve(ctx, "HEAD"))

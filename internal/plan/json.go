@@ -23,6 +23,7 @@ type jsonBundle struct {
 	KubeVersion string         `json:"kubeVersion"`
 	Incomplete  bool           `json:"incomplete,omitempty"`
 	Steps       []jsonStep     `json:"steps"`
+	Remarks     []string       `json:"remarks,omitempty"`
 }
 
 type jsonStep struct {
@@ -30,6 +31,7 @@ type jsonStep struct {
 	File    string            `json:"file"`
 	Line    int               `json:"line"`
 	Phase   string            `json:"phase,omitempty"`
+	Action  string            `json:"action,omitempty"`
 	Outcome rehearsal.Outcome `json:"outcome"`
 	Rule    string            `json:"rule,omitempty"`
 }
@@ -41,18 +43,18 @@ type jsonObject struct {
 	Name       string `json:"name"`
 }
 
-func writeJSON(w io.Writer, rehearsed *rehearsal.Rehearsal, secrets *secret.Mask) error {
+func writeJSON(w io.Writer, listings []listing, secrets *secret.Mask) error {
 	plan := jsonPlan{Version: jsonVersion, Bundles: []jsonBundle{}}
-	for _, run := range rehearsed.Runs {
-		steps := make([]jsonStep, len(run.Steps))
-		for i, step := range run.Steps {
-			at := step.Object.Locate(nil).Key
+	for _, run := range listings {
+		steps := make([]jsonStep, len(run.rows))
+		for i, step := range run.rows {
+			at := step.Item.Object.Locate(nil).Key
 			steps[i] = jsonStep{
-				Object: jsonObject{secrets.Name(step.Object.APIVersion()), secrets.Name(step.Item.Kind), secrets.Name(step.Namespace), secrets.Name(step.Item.Name)},
-				File:   at.File, Line: at.Line, Phase: step.Phase.Name, Outcome: step.Outcome, Rule: step.Rule.Name,
+				Object: jsonObject{secrets.Name(step.Item.Object.APIVersion()), secrets.Name(step.Item.Kind), secrets.Name(step.Item.Namespace), secrets.Name(step.Item.Name)},
+				File:   at.File, Line: at.Line, Phase: step.Phase.Name, Action: step.action(), Outcome: step.outcome, Rule: step.rule.Name,
 			}
 		}
-		plan.Bundles = append(plan.Bundles, jsonBundle{run.Bundle.Name, run.Bundle.Applier, run.Target.Version.String(), run.Bundle.Incomplete, steps})
+		plan.Bundles = append(plan.Bundles, jsonBundle{run.Bundle.Name, run.Bundle.Applier, run.Target.Version.String(), run.Bundle.Incomplete, steps, run.remarks})
 	}
 	encoded, err := json.MarshalIndent(plan, "", "  ")
 	if err != nil {

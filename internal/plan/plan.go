@@ -19,9 +19,9 @@ func Write(w io.Writer, format string, rehearsed *rehearsal.Rehearsal, secrets *
 	out := bufio.NewWriter(w)
 	switch format {
 	case "text":
-		writeTable(out, rehearsed, secrets)
+		writeTable(out, applyListings(rehearsed), secrets)
 	case "json":
-		if err := writeJSON(out, rehearsed, secrets); err != nil {
+		if err := writeJSON(out, applyListings(rehearsed), secrets); err != nil {
 			return err
 		}
 	case "mermaid":

@@ -12,8 +12,8 @@ import (
 	"github.com/slipway-lint/slipway/internal/secret"
 )
 
-func writeTable(out *bufio.Writer, rehearsed *rehearsal.Rehearsal, secrets *secret.Mask) {
-	for i, run := range rehearsed.Runs {
+func writeTable(out *bufio.Writer, listings []listing, secrets *secret.Mask) {
+	for i, run := range listings {
 		if i > 0 {
 			_, _ = out.WriteString("\n")
 		}
@@ -29,16 +29,19 @@ func writeTable(out *bufio.Writer, rehearsed *rehearsal.Rehearsal, secrets *secr
 		}
 		writeSteps(out, run, secrets)
 		_, _ = fmt.Fprintf(out, "  %s\n", tally(run))
+		for _, remark := range run.remarks {
+			_, _ = fmt.Fprintf(out, "  %s\n", escape.Terminal(remark))
+		}
 	}
 }
 
-func writeSteps(out *bufio.Writer, run *rehearsal.Run, secrets *secret.Mask) {
-	if len(run.Steps) == 0 {
+func writeSteps(out *bufio.Writer, run listing, secrets *secret.Mask) {
+	if len(run.rows) == 0 {
 		return
 	}
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	hasPhases := run.Steps[0].Phase.Name != ""
-	row := func(number, phase string, cells ...string) {
+	hasPhases := run.rows[0].Phase.Name != ""
+	write := func(number, phase string, cells ...string) {
 		if hasPhases {
 			cells = append([]string{phase}, cells...)
 		}
@@ -47,21 +50,21 @@ func writeSteps(out *bufio.Writer, run *rehearsal.Run, secrets *secret.Mask) {
 		}
 		_, _ = fmt.Fprintf(table, "  %s\t%s\n", number, strings.Join(cells, "\t"))
 	}
-	row("#", "PHASE", "OUTCOME", "OBJECT", "RULE", "SOURCE")
-	for i, step := range run.Steps {
-		row(fmt.Sprint(i+1), step.Phase.Name, string(step.Outcome), secrets.Name(step.Item.String()), step.Rule.Name, step.Object.Locate(nil).Key.String())
+	write("#", "PHASE", "OUTCOME", "OBJECT", "RULE", "SOURCE")
+	for i, step := range run.rows {
+		write(fmt.Sprint(i+1), step.Phase.Name, step.label(), secrets.Name(step.Item.String()), step.rule.Name, step.Item.Object.Locate(nil).Key.String())
 	}
 	_ = table.Flush()
 }
 
-func tally(run *rehearsal.Run) string {
+func tally(run listing) string {
 	counts := map[rehearsal.Outcome]int{}
-	for _, step := range run.Steps {
-		counts[step.Outcome]++
+	for _, step := range run.rows {
+		counts[rehearsal.Outcome(step.label())]++
 	}
 	var parts []string
-	for _, outcome := range []rehearsal.Outcome{rehearsal.Applied, rehearsal.AtRisk, rehearsal.Refused, rehearsal.NotSent} {
-		if counts[outcome] > 0 || outcome == rehearsal.Applied {
+	for _, outcome := range []rehearsal.Outcome{rehearsal.Applied, "deleted", "kept", rehearsal.AtRisk, rehearsal.Refused, rehearsal.NotSent} {
+		if counts[outcome] > 0 || outcome == rehearsal.Applied && counts["deleted"] == 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[outcome], outcome))
 		}
 	}

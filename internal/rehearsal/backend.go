@@ -22,6 +22,8 @@ const (
 	NoTargetPort
 	// BadCertificates means that a CRD's caBundle holds none, which keeps the CRD from being established.
 	BadCertificates
+	// Unavailable means that the snapshot shows the backend to be down.
+	Unavailable
 )
 
 // Backend is what stands behind a webhook.
@@ -31,6 +33,8 @@ type Backend struct {
 	Doubts  finding.Doubts
 	Creator *PossibleCreator
 	Service *cluster.Item
+	// Evidence is the saved object whose status says that it is Unavailable.
+	Evidence *cluster.Item
 	// Port is the Service's port that is called.
 	Port      manifest.Value
 	Workloads []*cluster.Item
@@ -96,6 +100,7 @@ func (r *Run) backendOf(webhook *Webhook) *Backend {
 	if selector := cluster.Selector(backend.Service); selector != nil {
 		r.findPods(webhook, backend, selector)
 	}
+	r.checkHealth(webhook, backend)
 	return backend
 }
 
@@ -166,7 +171,8 @@ func reportsReady(workload *cluster.Item) bool {
 	status := workload.Object.Get("status")
 	ready, _ := status.Get("readyReplicas").Int()
 	daemons, _ := status.Get("numberReady").Int()
-	return ready+daemons > 0 || status.Get("phase").Text() == "Running"
+	available, _ := status.Get("availableReplicas").Int()
+	return ready+daemons+available > 0 || status.Get("phase").Text() == "Running" && cluster.Condition(workload, "Ready") != "False"
 }
 
 func (r *Run) hasEndpoints(service cluster.ID) bool {

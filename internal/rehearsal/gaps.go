@@ -25,7 +25,7 @@ type Gap struct {
 // note records a gap, and what it does to the step.
 func (s *Step) note(gap Gap) {
 	isInUnknownNamespace := !s.Item.KnowsNamespace() && gap.Namespace == s.Namespace
-	if gap.Standing == Met || gap.Standing == Missing && isInUnknownNamespace {
+	if gap.Standing == Met || gap.Standing == Missing && isInUnknownNamespace || s.settleByHistory(&gap) {
 		return
 	}
 	if gap.Standing == Missing {
@@ -80,6 +80,9 @@ func ruleFor(answer Answer, missing, late ruleid.ID) ruleid.ID {
 func (s *Step) checkKind() {
 	gvk := s.Object.GVK()
 	if !s.Item.Custom || s.failsEarly || !s.Item.Knows(s.Object.Get("apiVersion")) || !s.Item.Knows(s.Object.Get("kind")) {
+		return
+	}
+	if s.checkKindByHistory() {
 		return
 	}
 	r := s.Run

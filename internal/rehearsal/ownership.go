@@ -20,6 +20,8 @@ func (s *Step) checkOwnership() {
 	} else if r.applier.CreatesOnly && s.Object.Name() != "" {
 		answer := r.find(s.Index, s.Item.ID, func(source Source) bool { return source.Made == nil })
 		switch {
+		case s.Stands():
+			s.Conflict = &Conflict{}
 		case answer.Standing == Met && answer.Source.Timing == Own:
 			s.hinder(ruleid.DuplicateObject, nil)
 		case answer.Standing == Met || cluster.IsBuiltIn(s.Item.ID):

@@ -45,7 +45,7 @@ func (r *Run) gatherPolicies() {
 
 // isInForceAt reports whether a source is in force at a step, and whether it only just came to be.
 func (s Source) isInForceAt(at *Step) (inForce, isNew bool) {
-	if s.Timing != Own {
+	if s.Timing != Own || s.Step.isLeftAsItIs() {
 		return true, false
 	}
 	if !s.Step.Precedes(at) || s.Step.Outcome != Applied {

@@ -17,20 +17,19 @@ import (
 func (h *shared) prepare(ctx context.Context, request Request) {
 	h.addRuns(request)
 	definitions := h.definitions()
-	parallel.Each(ctx, h.runs, func(run *Run) {
-		var before []*cluster.Item
-		if request.Before != nil {
-			before = request.Before(run.Bundle)
-		}
-		run.plan(ctx, definitions, before)
-	})
+	plan := func(run *Run) { run.plan(ctx, definitions) }
+	if parallel.Each(ctx, h.runs, plan); ctx.Err() == nil {
+		h.followDepartures(ctx, request, plan)
+	}
 	if ctx.Err() != nil {
 		h.runs = nil
 		return
 	}
 	h.indexRuns()
+	h.notePresumptions()
+	states := map[string]*cluster.State{}
 	for _, run := range h.runs {
-		run.look(h.deletedFor(run))
+		run.look(h.stateOf(run, states))
 	}
 }
 
@@ -41,16 +40,16 @@ func (h *shared) addRuns(request Request) {
 			namespaces, groups = append(namespaces, needed...), append(groups, served...)
 		}
 	}
-	states := map[*Target]*cluster.State{}
+	states, opened := map[*Target]*cluster.State{}, map[*Target]*Target{}
 	h.unrendered, h.namespaceCreators = map[string][]*Run{}, map[string][]*Run{}
 	for _, b := range request.Bundles {
-		target := request.TargetOf(b)
+		target := h.targetOf(b, request.TargetOf(b), opened)
 		if states[target] == nil {
 			contents := target.Contents
 			contents.Assumed = contents.Assumed.With(namespaces, groups)
 			states[target] = cluster.NewState(contents)
 		}
-		run := &Run{Bundle: b, Target: target, rehearsal: h, state: states[target], applier: applier.For(b, states[target])}
+		run := &Run{Bundle: b, Previous: h.base.Previous[b], Target: target, rehearsal: h, state: states[target], applier: applier.For(b, states[target])}
 		h.runs = append(h.runs, run)
 		if b.CreatesNamespace {
 			h.namespaceCreators[b.Namespace] = append(h.namespaceCreators[b.Namespace], run)
@@ -71,9 +70,6 @@ func (h *shared) indexRuns() {
 		if slices.ContainsFunc(run.index.Items(), configuresAdmission) {
 			h.admitting = append(h.admitting, run)
 		}
-		if len(run.Deletions) > 0 {
-			h.deleting = append(h.deleting, run)
-		}
 	}
 	if len(h.runs) == 1 {
 		h.index = h.runs[0].index
@@ -82,23 +78,10 @@ func (h *shared) indexRuns() {
 	}
 }
 
-// deletedFor returns what the appliers of a run's cluster delete from it.
-func (h *shared) deletedFor(run *Run) []cluster.ID {
-	var deleted []cluster.ID
-	for _, other := range h.deleting {
-		for _, op := range other.Deletions {
-			if run.sees(other) {
-				deleted = append(deleted, op.Item.ID)
-			}
-		}
-	}
-	return deleted
-}
-
 // look gives the run its view of the cluster. A need lasts, so what is deleted at any time in
 // this change meets none.
-func (r *Run) look(deleted []cluster.ID) {
-	r.state, r.peers = r.state.Without(deleted...), r.index
+func (r *Run) look(state *cluster.State) {
+	r.start, r.state, r.peers, r.isChanged = r.state, state, r.index, r.differsFromBase()
 	r.indexes = []*cluster.Index{r.index, r.state.Held}
 	if h := r.rehearsal; h.index != r.index {
 		r.peers = h.index.Where(r.seesItem)
@@ -107,7 +90,7 @@ func (r *Run) look(deleted []cluster.ID) {
 }
 
 // plan places the bundle's objects in the cluster, and makes a step of each apply.
-func (r *Run) plan(ctx context.Context, catalog definitionCatalog, before []*cluster.Item) {
+func (r *Run) plan(ctx context.Context, catalog definitionCatalog) {
 	definitions := map[schema.GroupVersionKind]*cluster.Item{}
 	if len(catalog.byKind) > 0 || len(r.state.Held.Items()) > 0 {
 		for _, object := range r.Bundle.Objects {
@@ -135,9 +118,10 @@ func (r *Run) plan(ctx context.Context, catalog definitionCatalog, before []*clu
 	if ctx.Err() != nil {
 		return
 	}
+	before := r.recall(items)
 	for i, op := range r.applier.Plan(before, items) {
-		if op.Action == applier.Delete {
-			r.Deletions = append(r.Deletions, op)
+		if op.Action != applier.Apply {
+			r.leave(op)
 			continue
 		}
 		step := &Step{Op: op, Object: op.Item.Object, Namespace: op.Item.Namespace, Run: r, Index: i, Outcome: Applied}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apiserver"
+	"github.com/slipway-lint/slipway/internal/applier"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/parallel"
@@ -26,10 +27,11 @@ type Target struct {
 
 // Request says what to rehearse.
 type Request struct {
-	Bundles  []*bundle.Bundle
+	Bundles []*bundle.Bundle
+	// TargetOf is asked about the bundles of Base too.
 	TargetOf func(*bundle.Bundle) *Target
-	// Before returns the objects that a bundle has applied earlier. Nil is for a first install.
-	Before func(*bundle.Bundle) []*cluster.Item
+	// Base is what an earlier revision has deployed. Nil is for a first install.
+	Base *bundle.Base
 	// Verdicts holds those of earlier rehearsals. It may be nil.
 	Verdicts *Verdicts
 }
@@ -40,10 +42,13 @@ type Rehearsal struct {
 	Runs []*Run
 	// Costs are those of the CEL in policies and webhooks.
 	Costs *admission.Meter
+	// Departures are those of every run, and of the roots that are gone.
+	Departures []*Departure
 }
 
 // shared is what the runs of one rehearsal share.
 type shared struct {
+	history
 	runs     []*Run
 	costs    admission.Meter
 	verdicts *Verdicts
@@ -56,8 +61,8 @@ type shared struct {
 	namespaceCreators map[string][]*Run
 	// admitting are the runs that hold a webhook or a policy.
 	admitting []*Run
-	// deleting are those whose applier deletes something.
-	deleting []*Run
+	// owned are the objects of a snapshot, by who manages them.
+	owned    parallel.Memo[*cluster.Index, map[applier.Owner][]*cluster.Item]
 	webhooks map[*cluster.Item][]*admission.Webhook
 	// written holds them without what an apply keeps of an earlier configuration.
 	written map[*cluster.Item][]*admission.Webhook
@@ -80,6 +85,7 @@ func Rehearse(ctx context.Context, request Request) *Rehearsal {
 		verdicts: request.Verdicts, webhooks: map[*cluster.Item][]*admission.Webhook{}, started: map[*admission.Webhook]*Backend{},
 		deadlocked: map[*admission.Webhook]bool{}, written: map[*cluster.Item][]*admission.Webhook{},
 	}
+	s.history = newHistory(request.Base)
 	s.prepare(ctx, request)
 	var steps []*Step
 	for _, run := range s.runs {
@@ -97,10 +103,10 @@ func Rehearse(ctx context.Context, request Request) *Rehearsal {
 	for _, run := range s.runs {
 		run.settle()
 	}
-	return &Rehearsal{Runs: s.runs, Costs: &s.costs}
+	return &Rehearsal{Runs: s.runs, Costs: &s.costs, Departures: s.departures}
 }
 
 // Only returns the same rehearsal, to report on some of its bundles.
 func (r *Rehearsal) Only(wanted func(*bundle.Bundle) bool) *Rehearsal {
-	return &Rehearsal{Runs: slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !wanted(run.Bundle) }), Costs: r.Costs}
+	return &Rehearsal{Runs: slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !wanted(run.Bundle) }), Costs: r.Costs, Departures: r.Departures}
 }

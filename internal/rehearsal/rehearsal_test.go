@@ -55,15 +55,12 @@ func TestOnlyBundlesOfOneClusterProvide(t *testing.T) {
 }
 
 func TestWhatAChangeDeletesIsMissingBeyondDoubt(t *testing.T) {
-	release, held := bundleOf(t, bundle.Helm, reader), manifesttest.Objects(t, secret)
-	run := rehearse(t, cluster.Contents{Objects: held}, Request{
-		Bundles: []*bundle.Bundle{release},
-		Before: func(*bundle.Bundle) []*cluster.Item {
-			return []*cluster.Item{cluster.NewItem(held[0], "default", 34, nil)}
-		},
-	})[0]
-	if gaps := run.Steps[0].Gaps; len(run.Deletions) != 1 || len(gaps) != 1 || gaps[0].Standing != Missing || len(gaps[0].Doubts) > 0 {
-		t.Errorf("deletions %v, gaps %+v", run.Deletions, gaps)
+	release, old := bundleOf(t, bundle.Helm, reader), bundleOf(t, bundle.Helm, reader, secret)
+	run := rehearse(t, cluster.Contents{}, Request{Bundles: []*bundle.Bundle{release}, Base: &bundle.Base{
+		Bundles: []*bundle.Bundle{old}, Previous: map[*bundle.Bundle]*bundle.Bundle{release: old}, Next: map[*bundle.Bundle]*bundle.Bundle{old: release},
+	}})[0]
+	if losses := run.Steps[0].Losses; len(run.Departures) != 1 || len(losses) != 1 || !losses[0].IsGone || len(losses[0].Doubts) > 0 {
+		t.Errorf("departures %v, losses %+v", run.Departures, losses)
 	}
 }
 

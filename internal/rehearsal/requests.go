@@ -23,7 +23,7 @@ import (
 // request returns the write that the applier makes, or nil if it makes none.
 func (s *Step) request() *admission.Request {
 	previous := s.Existing
-	if earlier := s.Run.find(s.Index, s.Item.ID, func(source Source) bool { return source.Made == nil }); earlier.Standing == Met {
+	if earlier := s.Run.find(s.Index, s.Item.ID, func(source Source) bool { return source.Made == nil }); earlier.Standing == Met && earlier.Source.Step != s && !s.Stands() {
 		previous = earlier.Source.Item
 	}
 	request := s.Run.creation(s.Item, s)

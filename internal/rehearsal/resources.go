@@ -49,12 +49,15 @@ func (s *Step) resourceDenials(view *namespaceView) []Denial {
 		return nil
 	}
 	var denials []Denial
-	for _, created := range chargesOf(s.Item, s.Existing) {
+	for _, created := range chargesOf(s.Item, s.Live) {
 		found := s.limitDenials(created, view.limits)
 		if len(found) == 0 {
 			found = s.quotaDenials(created, view)
 		}
-		denials = append(denials, found...)
+		// An object of the base uses its share, and is not created again.
+		if !s.Stands() || created.of == OfPods {
+			denials = append(denials, found...)
+		}
 	}
 	return denials
 }

@@ -19,8 +19,11 @@ type Run struct {
 	Target *Target
 	// Steps are in the applier's order.
 	Steps []*Step
-	// Deletions come after the steps.
-	Deletions []*applier.Op
+	// Previous is the bundle as the base revision has it, or nil.
+	Previous *bundle.Bundle
+	// Departures are what the apply lets go, with the objects of the bundles that it no longer declares.
+	Departures  []*Departure
+	StaleRecord *StaleRecord
 	// Webhooks are the backends that the server calls during this apply, or because of it.
 	Webhooks []*Webhook
 	Cycles   []*Cycle
@@ -35,8 +38,13 @@ type Run struct {
 	MissingProject *MissingProject
 
 	rehearsal *shared
-	state     *cluster.State
-	applier   *applier.Applier
+	// state is start without what this change deletes.
+	start, state *cluster.State
+	applier      *applier.Applier
+	// adopted are the objects that another bundle of the base applied.
+	adopted map[cluster.ID]applier.Earlier
+	// leavesBehind is true when any step IsLeftBehind.
+	isChanged, leavesBehind bool
 	// index holds the run's own objects, and peers those of every bundle that goes to its cluster.
 	index, peers *cluster.Index
 	indexes      []*cluster.Index
@@ -61,7 +69,10 @@ func (r *Run) Follows(other *Run) bool {
 // sees reports whether what another run applies is there for this one, sooner or later.
 func (r *Run) sees(other *Run) bool { return r.Bundle.SharesClusterWith(other.Bundle) }
 
-func (r *Run) seesItem(item *cluster.Item) bool { return r.sees(r.rehearsal.runs[item.Owner]) }
+func (r *Run) seesItem(item *cluster.Item) bool {
+	owner := r.rehearsal.runs[item.Owner]
+	return r.sees(owner) && (!owner.leavesBehind || owner == r || !r.StepOf(item).IsLeftBehind)
+}
 
 // Lookup says whether the run's cluster holds an object before anything is applied to it.
 func (r *Run) Lookup(id cluster.ID) cluster.Lookup {
@@ -128,8 +139,10 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 	r.gatherPolicies()
 	r.inheritUsage(previous)
 	r.inheritHolders(previous)
+	r.holdDepartures()
 	r.findCycles(ctx)
 	r.checkRecord()
+	r.checkStaleRecord()
 	r.checkProject()
 	for _, step := range r.Steps {
 		if ctx.Err() != nil {
@@ -146,6 +159,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 		}
 		step.checkAccount()
 		step.checkOwnership()
+		step.checkFields()
 		step.checkExclusives()
 		step.callWebhooks(ctx)
 		step.admit(ctx)

@@ -89,11 +89,11 @@ func (r *Run) find(at int, id cluster.ID, accept func(Source) bool) Answer {
 	}
 	elsewhere := false
 	for source := range r.sources(id) {
-		if accept != nil && !accept(source) {
+		if accept != nil && (!accept(source) || r.isOutdated(source)) {
 			continue
 		}
 		standing := source.standingAt(at)
-		if standing == Met {
+		if standing == Met || source.isThereAlready(accept) {
 			return Answer{Source: source}
 		}
 		elsewhere = elsewhere || standing == InOtherBundle

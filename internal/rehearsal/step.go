@@ -50,6 +50,14 @@ type Step struct {
 	Conflict   *Conflict
 	OtherOwner *OtherOwner
 
+	Losses         []Loss
+	FieldConflicts []FieldConflict
+	OldDefinition  *OldDefinition
+	// IsLeftBehind is true for an object that a declaration applied at the base, and that is now only found in its folder.
+	IsLeftBehind bool
+
+	// isForced is true when the applier deletes the object because its update is refused.
+	isForced   bool
 	definition *cluster.Item
 	// firstUser is the first step whose pods mount a claim.
 	firstUser *Step
@@ -108,7 +116,7 @@ func (s *Step) serverRequest() apiserver.Request {
 	}
 	request.Lenient, request.GeneratesNames = request.Lenient || s.DropsUnknownFields, request.GeneratesNames || s.GeneratesName
 	request.IsNew = s.Existing == nil && s.Run.Target.Complete
-	if s.updates() {
+	if s.updates() && !s.isLeftAsItIs() {
 		request.Existing = s.Existing.Object
 	}
 	return request
@@ -131,9 +139,11 @@ func (s *Step) judge() {
 	}
 	request := s.serverRequest()
 	s.Verdict = s.Run.ask(request)
+	s.judgeAgainstOthers(&request)
 	if s.Verdict.Refused && s.Forces && request.Existing != nil {
 		request.Existing = nil
 		s.Verdict = s.Run.ask(request)
+		s.isForced = !s.Verdict.Refused
 	}
 	if s.Verdict.Refused && s.definition != nil && s.Run.sourceOf(cluster.Supply{Item: s.definition}).Timing == Unordered {
 		s.tryOtherDefinitions(request)

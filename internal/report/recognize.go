@@ -8,7 +8,7 @@ import (
 const (
 	// openingPattern matches the start of json, sarif, junit, gitlab and markdown.
 	openingPattern = `^(?:\{"version":\d+,\s*"findings":\[|\{"\$schema":.{0,200}"driver":\{"name":"slipway"|<\?xml[^>]*>\s*<testsuites name="slipway"|` +
-		`\[\s*(?:\]\s*$|\{"description":)|## slipway\n)`
+		`\[\s*(?:\]\s*$|\{"description":)|## slipway(?: diff)?\n)`
 	// summaryPattern matches the line that sums up text and github.
 	summaryPattern = `^(?:No bundle to check\.|[\w, ]+ in \d+ objects? \(\d+ files?, \d+ bundles?\))`
 )

@@ -50,6 +50,9 @@ type Summary struct {
 	Versions         []string
 	VersionDefaulted bool
 	ClusterKnown     bool
+	// Base is the revision that is upgraded from, or empty. BaseUnknown counts the bundles that it could not render.
+	Base        string
+	BaseUnknown int
 	// Excepted and Baselined count the findings that were left out.
 	Excepted, Baselined int
 }

@@ -136,7 +136,7 @@ func TestSummaryOfACleanRun(t *testing.T) {
 			"To check more, run \"slipway vendor\": it fetches the remote charts and bases of 2 bundles.\n": {
 			Files: 1, Coverage: mostlyUnchecked, ClusterKnown: true, Clusters: []Cluster{{"prod", "1.31", mostlyUnchecked}, {Version: "1.34"}},
 		},
-		"No bundle to check. Left out: 2 unchanged bundles.\n":               {Unaffected: 2},
+		"No bundle to check. Left out: 2 unchanged bundles.\n": {Unaffected: 2},
 	} {
 		if got := render(t, "text", &Report{Summary: summary}); got != want {
 			t.Errorf("got %q, want %q", got, want)

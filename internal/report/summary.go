@@ -24,7 +24,7 @@ func (r *Report) summaryLines() []string {
 		verdict += " in what was checked"
 	}
 	lines := []string{fmt.Sprintf("Checked %s in full (%s, %s)%s: %s.%s", s.share(),
-		counted(s.Files, "file"), counted(s.Bundles, "bundle"), s.target(), verdict, s.leftOut())}
+		counted(s.Files, "file"), counted(s.Bundles, "bundle"), s.target()+s.upgrade(), verdict, s.leftOut())}
 	lines = append(lines, s.byCluster()...)
 	if gaps := s.gaps(); len(gaps) > 0 {
 		lines = append(lines, "Not checked: "+strings.Join(gaps, "; ")+".")
@@ -36,6 +36,13 @@ func (r *Report) summaryLines() []string {
 		lines = append(lines, "To check more, save the output of \"kubectl get crds -o yaml\" and name it with --schemas.")
 	}
 	return lines
+}
+
+func (s Summary) upgrade() string {
+	if s.Base == "" {
+		return ""
+	}
+	return ", as an upgrade from " + s.Base
 }
 
 func (c Coverage) share() string {
@@ -138,7 +145,12 @@ func (s Summary) gaps() []string {
 		}
 		gaps = append(gaps, "what was stopped at a limit ("+listSome(slices.Compact(places), maxKindsListed)+")")
 	}
-	if !s.ClusterKnown {
+	if s.BaseUnknown > 0 {
+		gaps = append(gaps, "the upgrade of "+counted(s.BaseUnknown, "bundle")+" that the base does not render")
+	}
+	if !s.ClusterKnown && s.Base != "" {
+		gaps = append(gaps, "what the cluster holds beside the base (set --cluster)")
+	} else if !s.ClusterKnown {
 		gaps = append(gaps, "what the cluster already holds (set --cluster)")
 	}
 	return gaps

@@ -77,6 +77,9 @@ var (
 var (
 	ImmutableField  = ID{"immutable-field"}
 	AlreadyExists   = ID{"already-exists"}
+	FieldConflict   = ID{"field-conflict"}
+	DataLoss        = ID{"data-loss"}
+	UninstallOrder  = ID{"uninstall-order"}
 	ReleaseTooLarge = ID{"release-too-large"}
 )
 

@@ -22,6 +22,8 @@ const shortestDistinct = 8
 type Mask struct {
 	marks  func() *marks
 	public parallel.Memo[sighting, bool]
+	// next is the mask of another input, which each text passes too.
+	next *Mask
 }
 
 // sighting is a mark as some text spells it.
@@ -55,6 +57,9 @@ func OfValues(values []string, public string) *Mask {
 	return &Mask{marks: func() *marks { return m }}
 }
 
+// And returns a mask that hides the values of another input too, such as an earlier revision. That may be nil.
+func (m *Mask) And(other *Mask) *Mask { return &Mask{marks: m.marks, next: other} }
+
 // Text masks a sentence.
 func (m *Mask) Text(text string) string { return m.mask(text, false) }
 
@@ -81,7 +86,7 @@ func (m *Mask) mask(text string, isQuoted bool) string {
 	if m == nil || len(text) < shortestValue {
 		return text
 	}
-	text = withoutURLPasswords(text)
+	text = m.next.mask(withoutURLPasswords(text), isQuoted)
 	all := m.marks()
 	if len(all.byStart) == 0 {
 		return text

@@ -106,7 +106,7 @@ func (c *change) earlierFindings(ctx context.Context, wanted func(*bundle.Bundle
 	if err != nil {
 		return nil
 	}
-	found, err := s.analyze(ctx, s.rehearse(ctx, c.before, targets).Only(wanted))
+	found, err := s.analyze(ctx, s.rehearse(ctx, c.before, targets, nil).Only(wanted))
 	if err != nil {
 		return nil
 	}

@@ -8,12 +8,14 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/bundle"
+	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/discover"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/report"
+	"github.com/slipway-lint/slipway/internal/secret"
 	"github.com/slipway-lint/slipway/internal/settings"
 	"github.com/slipway-lint/slipway/internal/source"
 )
@@ -23,6 +25,8 @@ type Result struct {
 	Report    *report.Report
 	Tree      *bundle.Tree
 	Rehearsal *rehearsal.Rehearsal
+	// Before is the tree that the clusters hold, or nil for first installs.
+	Before *bundle.Tree
 	// Unmerged has a finding for each bundle that shows it, sorted. Exceptions are left out of
 	// it, but not the baseline's findings.
 	Unmerged []finding.Finding
@@ -41,7 +45,7 @@ func (s *Session) Check(ctx context.Context) (*Result, error) {
 func (s *Session) Load(ctx context.Context) (*bundle.Tree, error) {
 	s.memory.renderings.Age()
 	tree, err := s.discover(ctx, s.Snapshot)
-	if err == nil && s.base == nil && !slices.ContainsFunc(tree.Bundles, holdsAnything) {
+	if err == nil && s.base == nil && !slices.ContainsFunc(tree.Bundles, holdsAnything) && !s.deployedAnything(ctx) {
 		return nil, &NoManifestError{Paths: s.Paths, Tree: tree}
 	}
 	return tree, err
@@ -49,7 +53,7 @@ func (s *Session) Load(ctx context.Context) (*bundle.Tree, error) {
 
 func (s *Session) discover(ctx context.Context, snapshot *source.Snapshot) (*bundle.Tree, error) {
 	files := snapshot.Files()
-	roots, err := s.Settings.Roots(files, s.Paths)
+	roots, err := s.rootsIn(files)
 	if err != nil {
 		return nil, err
 	}
@@ -84,7 +88,7 @@ func (e *NoManifestError) Error() string {
 var evidenceBySetting = map[settings.Deployed]bundle.EvidenceKind{settings.IsDeployed: bundle.Declared, settings.IsNotDeployed: bundle.Idle}
 
 func (s *Session) renderSettings(place bundle.Place) discover.Settings {
-	profile := s.Settings.Of(place)
+	profile := s.profileAt(place)
 	var valueSets []discover.ValueSet
 	for name, files := range profile.ValueSets {
 		valueSets = append(valueSets, discover.ValueSet{Name: name, Files: files.Strings()})
@@ -100,16 +104,48 @@ func (s *Session) renderSettings(place bundle.Place) discover.Settings {
 	}
 }
 
-// Judge rehearses a loaded tree and reports on it.
-func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error) {
-	s.memory.ageTargets()
+// Played is a rehearsal, before any rule has read it.
+type Played struct {
+	// Before is the tree that the clusters hold, or nil for first installs.
+	Tree, Before *bundle.Tree
+	Rehearsal    *rehearsal.Rehearsal
+	Secrets      *secret.Mask
+
+	targets map[*bundle.Bundle]*target
+}
+
+// Play finds, renders and rehearses the bundles of the snapshot.
+func (s *Session) Play(ctx context.Context) (*Played, error) {
 	defer s.memory.cache.Trim()
+	tree, err := s.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.play(ctx, tree)
+}
+
+func (s *Session) play(ctx context.Context, tree *bundle.Tree) (*Played, error) {
+	s.memory.ageTargets()
 	targets, err := s.targetsOf(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
-	rehearsed := s.rehearse(ctx, tree, targets)
-	secrets := s.maskOf(tree)
+	base, before, err := s.baseOf(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	rehearsed := s.rehearse(ctx, tree, targets, base)
+	return &Played{tree, before, rehearsed, s.maskOf(tree).And(s.maskOfChanged(before, rehearsed)), targets}, ctx.Err()
+}
+
+// Judge rehearses a loaded tree and reports on it.
+func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error) {
+	defer s.memory.cache.Trim()
+	played, err := s.play(ctx, tree)
+	if err != nil {
+		return nil, err
+	}
+	rehearsed, secrets, targets := played.Rehearsal, played.Secrets, played.targets
 	found, err := s.analyze(ctx, rehearsed)
 	if err != nil {
 		return nil, secrets.Error(err)
@@ -120,19 +156,25 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 	fresh, known := s.Baseline.Split(kept, secrets)
 	rehearsed = rehearsed.Only(change.concerns)
 	summary := s.summarize(tree, change.concerns, rehearsed)
+	summary.Base, summary.BaseUnknown = s.describeBase(rehearsed)
 	summary.Stopped = stopsAmong(found, change.concerns)
 	summary.Excepted, summary.Baselined = len(merge(change.amongTouched(excepted))), len(merge(known))
-	return &Result{Tree: tree, Rehearsal: rehearsed, Unmerged: kept, Report: &report.Report{
+	return &Result{Tree: tree, Before: played.Before, Rehearsal: rehearsed, Unmerged: kept, Report: &report.Report{
 		Findings: merge(fresh), Summary: summary, Roots: rootsOf(rehearsed), Rules: s.rules.all, Sources: tree.Sources, Secrets: secrets,
 		RepositoryRoot: s.repositoryRoot(), WarningsFail: finding.Severity(s.Settings.FailOn) == finding.Warning,
 	}}, ctx.Err()
 }
 
-func (s *Session) rehearse(ctx context.Context, tree *bundle.Tree, targets map[*bundle.Bundle]*target) *rehearsal.Rehearsal {
+func (s *Session) rehearse(ctx context.Context, tree *bundle.Tree, targets map[*bundle.Bundle]*target, base *bundle.Base) *rehearsal.Rehearsal {
 	s.progress("judging objects")
 	return rehearsal.Rehearse(ctx, rehearsal.Request{
-		Bundles: tree.Bundles, Verdicts: &s.memory.verdicts,
-		TargetOf: func(b *bundle.Bundle) *rehearsal.Target { return &targets[b].Target },
+		Bundles: tree.Bundles, Verdicts: &s.memory.verdicts, Base: base,
+		TargetOf: func(b *bundle.Bundle) *rehearsal.Target {
+			if targets[b] == nil {
+				return &rehearsal.Target{Contents: cluster.Contents{Version: s.Settings.Of(b.Place()).Version()}}
+			}
+			return &targets[b].Target
+		},
 	})
 }
 

@@ -45,8 +45,11 @@ type Session struct {
 	// untracked are the files of the setup that only the disk has.
 	untracked []string
 	// base is what the snapshot is a change to, or nil to report on all.
-	base   *source.Snapshot
-	memory *memory
+	base *source.Snapshot
+	// deployed is what the clusters hold, or nil for first installs. earlierSettings are set while it is rendered.
+	deployed        *deployed
+	earlierSettings *settings.Settings
+	memory          *memory
 }
 
 // memory is shared by a session and those derived from it.

@@ -130,6 +130,9 @@ func (s *Snapshot) Untracked(names ...string) []string {
 	})
 }
 
+// Replaced returns the paths at which the snapshot is not as the disk.
+func (s *Snapshot) Replaced() []string { return slices.Sorted(maps.Keys(s.replaced)) }
+
 // IsRevision reports whether the snapshot is of a commit or the index.
 func (s *Snapshot) IsRevision() bool { return len(s.revisions) > 0 }
 

@@ -1,4 +1,4 @@
-// Package syncs reads and writes what the real Argo CD and Flux made of small repositories.
+// Package syncs reads and writes what the real Argo CD, Flux and Helm made of small repositories.
 package syncs
 
 import (
@@ -15,8 +15,10 @@ const Repository = "https://git.example.com/team/fleet.git"
 // Install is one repository. Its first revision went to a cluster that held nothing of it.
 type Install struct {
 	ID string `json:"id"`
-	// Slip names the one mistake that the generator made on purpose. Some do no harm.
-	Slip      string     `json:"slip,omitempty"`
+	// Slip names the one mistake that the generator made on purpose, or the change of an upgrade. Some do no harm.
+	Slip string `json:"slip,omitempty"`
+	// Args are more flags and the PATH, for an install that no declaration describes.
+	Args      string     `json:"args,omitempty"`
 	Revisions []Revision `json:"revisions"`
 }
 
@@ -26,6 +28,8 @@ type Revision struct {
 	// Works says that it synced, and that every pod could start.
 	Works   bool   `json:"works"`
 	Message string `json:"message"`
+	// Deleted names, as "KIND NAMESPACE/NAME", what an upgrade has taken from the cluster.
+	Deleted []string `json:"deleted,omitempty"`
 }
 
 // Read returns the installs in a compressed file of JSON lines.

@@ -52,7 +52,7 @@ func New(files *source.Files, secrets *secret.Mask) *Quoter {
 
 // Excerpt returns the text at a finding's place, and false if there is none.
 func (q *Quoter) Excerpt(f *finding.Finding) (Excerpt, bool) {
-	if !q.load(f.At) {
+	if f.IsAtBase || !q.load(f.At) {
 		return Excerpt{}, false
 	}
 	if !q.MayShow(f, f.At) {

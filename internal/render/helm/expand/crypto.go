@@ -4,6 +4,7 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/ed25519"
+	"crypto/sha256"
 	"crypto/x509"
 	"crypto/x509/pkix"
 	"encoding/base64"
@@ -40,7 +41,8 @@ func (s steady) cryptoFunctions() template.FuncMap {
 }
 
 func (s steady) certificate(name string) (certificate, error) {
-	key := ed25519.NewKeyFromSeed([]byte(s.letters(ed25519.SeedSize)))
+	seed := sha256.Sum256([]byte(name))
+	key := ed25519.NewKeyFromSeed(seed[:])
 	subject := &x509.Certificate{
 		SerialNumber: big.NewInt(1), Subject: pkix.Name{CommonName: name},
 		NotBefore: steadyNow(), NotAfter: steadyNow().AddDate(100, 0, 0),

@@ -12,18 +12,27 @@ import (
 
 // steady stands in for the functions whose results differ from run to run. Its strings are of the
 // kind that every field accepts, so that chance causes no finding.
-type steady struct{ random *rand.Rand }
+type steady struct {
+	random *rand.Rand
+	// turns counts the draws of each sort, so that one more call in a chart does not change all the others.
+	turns map[drawSort]int
+}
+
+type drawSort struct {
+	alphabet string
+	count    int
+}
 
 func steadyNow() time.Time { return time.Date(2025, time.January, 2, 15, 4, 5, 0, time.UTC) }
 
 // SteadyFunctions stand in for those of sprig that are random, slow or unbounded.
 func SteadyFunctions() template.FuncMap {
-	s := steady{random: rand.New(rand.NewPCG(1, 1))}
+	s := steady{random: rand.New(rand.NewPCG(1, 1)), turns: map[drawSort]int{}}
 	const bcryptLength = 53
 	bcrypt := func(string) string { return "$2a$10$" + s.letters(bcryptLength) }
 	functions := template.FuncMap{
 		"randAlpha": s.letters, "randAlphaNum": s.letters, "randAscii": s.letters,
-		"randNumeric": func(count int) string { return s.draw("123456789", count) },
+		"randNumeric": func(count int) string { return s.draw(steadyDigits, count) },
 		"randBytes":   s.encodedBytes,
 		"randInt":     func(least, limit int) int { return least + s.random.IntN(limit-least) },
 		"uuidv4":      s.uuid,
@@ -46,22 +55,27 @@ func SteadyFunctions() template.FuncMap {
 }
 
 func (s steady) draw(alphabet string, count int) string {
-	text := make([]byte, max(count, 0))
+	sort := drawSort{alphabet, count}
+	s.turns[sort]++
+	return nthDraw(alphabet, count, s.turns[sort]-1)
+}
+
+func nthDraw(alphabet string, count, turn int) string {
+	random, text := rand.New(rand.NewPCG(uint64(count), uint64(turn))), make([]byte, max(count, 0))
 	for i := range text {
-		text[i] = alphabet[s.random.IntN(len(alphabet))]
+		text[i] = alphabet[random.IntN(len(alphabet))]
 	}
 	return string(text)
 }
 
-// letters leaves out those that could spell a YAML boolean, null or number.
-func (s steady) letters(count int) string { return s.draw("abcdghjkmpqrsvwz", count) }
+func (s steady) letters(count int) string { return s.draw(steadyLetters, count) }
 
 func (s steady) encodedBytes(count int) string {
 	return base64.StdEncoding.EncodeToString([]byte(s.letters(count)))
 }
 
 func (s steady) uuid() string {
-	hex := func(count int) string { return s.draw("0123456789abcdef", count) }
+	hex := func(count int) string { return s.draw(steadyHex, count) }
 	return fmt.Sprintf("a%s-%s-4%s-8%s-%s", hex(7), hex(4), hex(3), hex(3), hex(12))
 }
 
