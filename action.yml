@@ -20,8 +20,14 @@ inputs:
   changed-only:
     description: Whether to report only on the bundles that the pull request or push affects. Check out with fetch-depth 0.
     default: "false"
+  upgrade:
+    description: Whether to lint against the base, and put the diff in the job summary (auto, true or false). auto does so on pull requests and in merge queues.
+    default: auto
+  vendor:
+    description: Whether to run slipway vendor first, with a cache. It connects to the hosts that the manifests name.
+    default: "false"
   base:
-    description: The revision that changed-only compares with.
+    description: The revision that upgrade and changed-only compare with.
     default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
   working-directory:
     description: The folder that paths, config and args are relative to.
@@ -83,6 +89,37 @@ runs:
         key: ${{ steps.source.outputs.key }}
         path: ${{ steps.source.outputs.bin }}
 
+    - name: Restore the vendored sources
+      id: sources
+      if: inputs.vendor == 'true'
+      uses: actions/cache/restore@v5
+      with:
+        key: slipway-vendor-none
+        restore-keys: slipway-vendor-
+        path: ${{ runner.temp }}/slipway-vendor
+
+    - id: vendor
+      name: Vendor
+      if: inputs.vendor == 'true'
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        SLIPWAY_BIN: ${{ steps.source.outputs.bin }}
+        RESTORED_KEY: ${{ steps.sources.outputs.cache-matched-key }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_KUBE_VERSION: ${{ inputs.kube-version }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_UPGRADE: ${{ inputs.upgrade }}
+        INPUT_BASE: ${{ inputs.base }}
+      run: bash "$GITHUB_ACTION_PATH/.github/scripts/vendor.sh"
+
+    - name: Save the vendored sources
+      if: steps.vendor.outputs.new-key != ''
+      uses: actions/cache/save@v5
+      with:
+        key: ${{ steps.vendor.outputs.new-key }}
+        path: ${{ runner.temp }}/slipway-vendor
+
     - id: lint
       name: Lint
       shell: bash
@@ -94,6 +131,8 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_CHANGED_ONLY: ${{ inputs.changed-only }}
+        INPUT_UPGRADE: ${{ inputs.upgrade }}
+        INPUT_VENDOR: ${{ inputs.vendor }}
         INPUT_BASE: ${{ inputs.base }}
         INPUT_ARGS: ${{ inputs.args }}
       run: bash "$GITHUB_ACTION_PATH/.github/scripts/lint.sh"

@@ -6,27 +6,38 @@ reports=$(mktemp -d "$RUNNER_TEMP/slipway-report.XXXXXX")
 declare -a arguments=(lint --format github
   --output "sarif=$reports/slipway.sarif" --output "markdown=$reports/summary.md" --output "json=$reports/report.json")
 
-add_words() {
-  local -a words=()
-  IFS=$' \t\r\n' read -r -d '' -a words <<<"$1" || true
-  arguments+=(${words[@]+"${words[@]}"})
+# shellcheck source=.github/scripts/arguments.sh
+source "$(dirname "$0")/arguments.sh"
+
+check_input() {
+  if [[ ! $2 =~ ^($3|)$ ]]; then
+    echo "::error title=slipway::$1 must be ${3//|/ or }."
+    exit 2
+  fi
 }
 
-# A line that names a path is taken whole, so that the path may have spaces in it.
-add_paths() {
-  local line
-  arguments+=(--)
-  while IFS= read -r line; do
-    if [[ -e $line ]]; then arguments+=("$line"); else add_words "$line"; fi
-  done <<<"$1"
-}
-
-# A shallow clone, a new branch and a forced push have no base. All is checked then, never nothing.
+# Without a base all is checked, never nothing.
 add_base() {
-  if git merge-base --end-of-options "$1" HEAD >/dev/null 2>&1; then
-    arguments+=("--changed-since=$1")
-  else
+  local base
+  base=$(merge_base) || true
+  if [[ $INPUT_CHANGED_ONLY == true && -n $base ]]; then
+    arguments+=("--changed-since=$base")
+  elif [[ $INPUT_CHANGED_ONLY == true ]]; then
     echo "::notice title=slipway::The base revision is not in this checkout, so every bundle is checked. changed-only needs fetch-depth: 0."
+  fi
+  if wants_upgrade && [[ -n $base ]]; then
+    arguments+=("--base=$base" --output "diff-markdown=$reports/diff.md")
+  elif wants_upgrade; then
+    echo "::notice title=slipway::The base revision is not in this checkout, so each apply is judged as a first install, with no diff. Check out with fetch-depth: 0."
+  fi
+}
+
+# GitHub drops a step's summary whole if it has more than 1 MiB.
+write_summary() {
+  cat "$reports/summary.md"
+  if [[ -f $reports/diff.md ]] && (($(cat "$reports"/*.md | wc -c) < 1 << 20)); then
+    echo
+    cat "$reports/diff.md"
   fi
 }
 
@@ -40,24 +51,19 @@ write_outputs() {
   echo "sarif-file=$reports/slipway.sarif"
 }
 
-[[ -z $INPUT_KUBE_VERSION ]] || arguments+=("--kube-version=$INPUT_KUBE_VERSION")
-[[ -z $INPUT_CONFIG ]] || arguments+=("--config=$INPUT_CONFIG")
+check_input changed-only "$INPUT_CHANGED_ONLY" 'true|false'
+check_input upgrade "$INPUT_UPGRADE" 'auto|true|false'
+check_input vendor "$INPUT_VENDOR" 'true|false'
 [[ -z $INPUT_FAIL_ON ]] || arguments+=("--fail-on=$INPUT_FAIL_ON")
-case $INPUT_CHANGED_ONLY in
-  true) add_base "$INPUT_BASE" ;;
-  false | "") ;;
-  *)
-    echo "::error title=slipway::changed-only must be true or false."
-    exit 2
-    ;;
-esac
+add_target
+add_base
 add_words "$INPUT_ARGS"
 add_paths "$INPUT_PATHS"
 
 declare -i status=0
 "$SLIPWAY_BIN/slipway" "${arguments[@]}" </dev/null || status=$?
 if ((status <= 1)); then
-  cat "$reports/summary.md" >>"$GITHUB_STEP_SUMMARY"
+  write_summary >>"$GITHUB_STEP_SUMMARY"
   write_outputs >>"$GITHUB_OUTPUT"
 fi
 exit "$status"

@@ -3,11 +3,14 @@
 package integration
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 const prodAnnotation = "::error file=deploy/prod/patch.yaml,line=5,"
@@ -23,6 +26,8 @@ func TestAction(t *testing.T) {
 		{"passes its inputs on", passesItsInputsOn},
 		{"keeps inputs from the shell", keepsInputsFromTheShell},
 		{"checks only what changed", checksOnlyWhatChanged},
+		{"judges a pull request as an upgrade", judgesAnUpgrade},
+		{"vendors with a cache", vendorsWithACache},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, r, newShop(t)) })
 	}
@@ -88,4 +93,56 @@ func checksOnlyWhatChanged(t *testing.T, r *runner, shop folder) {
 	shop.commit().expect(t, 0)
 	since(base).expect(t, 0, "1 bundle")
 	since(strings.Repeat("0", 40)).expect(t, 1, "every bundle is checked", prodAnnotation)
+}
+
+const frozen = goodSetting + "data: {mode: fast}\n"
+
+func judgesAnUpgrade(t *testing.T, r *runner, shop folder) {
+	shop.write("deploy/prod/patch.yaml", frozen)
+	shop.commit().expect(t, 0)
+	base := shop.run("git", "rev-parse", "HEAD")
+	shop.write("deploy/prod/patch.yaml", strings.Replace(frozen, "fast", "slow", 1))
+	shop.commit().expect(t, 0)
+	r.run(shop, map[string]string{"base": base}).expect(t, 0)
+	r.run(shop, map[string]string{"base": base, "upgrade": "true"}).expect(t, 1, "immutable-field")
+
+	r.event = "pull_request"
+	defer func() { r.event = "" }()
+	for _, changedOnly := range []string{"true", "false"} {
+		j := r.run(shop, map[string]string{"base": base, "changed-only": changedOnly})
+		j.expect(t, 1, "immutable-field")
+		if !strings.Contains(j.summary, "immutable-field") || !strings.Contains(j.summary, `data[mode]: "fast" -> "slow"`) {
+			t.Errorf("got the summary %s", j.summary)
+		}
+	}
+	r.run(shop, map[string]string{"base": base, "upgrade": "false"}).expect(t, 0)
+	r.run(shop, map[string]string{"base": base, "upgrade": "no"}).expect(t, 2, "upgrade must be")
+
+	shallow := folder{t: t, path: t.TempDir()}
+	shallow.run("git", "clone", "--quiet", "--depth=1", "file://"+shop.path, ".")
+	r.run(shallow, map[string]string{"base": base}).expect(t, 0, "first install", "fetch-depth", "2 bundles")
+}
+
+func vendorsWithACache(t *testing.T, r *runner, shop folder) {
+	server := httptest.NewServer(http.FileServerFS(fstest.MapFS{
+		"v1.yaml": {Data: []byte(frozen)}, "v2.yaml": {Data: []byte(strings.Replace(frozen, "fast", "slow", 1))},
+	}))
+	defer server.Close()
+	inputs := map[string]string{"paths": "remote", "vendor": "true", "upgrade": "true", "base": "HEAD~"}
+	for _, version := range []string{"v1", "v2"} {
+		shop.write("remote/kustomization.yaml", "resources:\n- "+server.URL+"/"+version+".yaml\n")
+		shop.commit().expect(t, 0)
+	}
+	for _, wantSaved := range []bool{true, false} {
+		j := r.run(shop, inputs)
+		j.expect(t, 1, "immutable-field")
+		if slices.Contains(j.stepsRun, "Save the vendored sources") != wantSaved {
+			t.Errorf("got the steps %q, want the sources saved: %v", j.stepsRun, wantSaved)
+		}
+		server.Close()
+		shop.run("git", "clean", "-dffxq")
+	}
+	shop.write("remote/kustomization.yaml", "resources:\n- "+server.URL+"/v3.yaml\n")
+	r.run(shop, inputs).expect(t, 0, "::warning title=slipway::", "render-skipped")
+	r.run(shop, map[string]string{"vendor": "yes"}).expect(t, 2, "vendor must be")
 }

@@ -51,3 +51,12 @@ func TestHookWithAnInstalledBinary(t *testing.T) {
 	shop.run("git", "rm", "--quiet", "deploy/prod/patch.yaml")
 	shop.commit().expect(t, 1, "render-failed")
 }
+
+func TestHookJudgesACommitAsAnUpgrade(t *testing.T) {
+	shop := newHookedShop(t, "slipway-system\n    args: [--base, HEAD]")
+	shop.env = []string{"PATH=" + install(t) + string(os.PathListSeparator) + os.Getenv("PATH")}
+	shop.write("deploy/prod/patch.yaml", frozen)
+	shop.commit().expect(t, 0)
+	shop.write("deploy/prod/patch.yaml", goodSetting+"data: {mode: slow}\n")
+	shop.commit().expect(t, 1, "immutable-field")
+}

@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -31,6 +32,8 @@ type runner struct {
 	action action
 	temp   string
 	cache  string
+	// saved is the key of the cache's newest entry, and event what sets the jobs off.
+	saved, event string
 }
 
 // job is one run of the Action.
@@ -58,6 +61,7 @@ func (r *runner) run(workspace folder, inputs map[string]string) *job {
 	if err := os.RemoveAll(r.temp); err != nil {
 		t.Fatal(err)
 	}
+	j.values["runner.temp"] = r.temp
 	for name, input := range r.action.Inputs {
 		value, given := inputs[name]
 		if !given {
@@ -87,9 +91,12 @@ func (r *runner) runStep(j *job, s step, workspace string) {
 		if _, missing := os.Stat(cached); missing == nil {
 			j.values["steps."+s.ID+".outputs.cache-hit"] = "true"
 			err = os.CopyFS(path, os.DirFS(cached))
+		} else if prefix := s.With["restore-keys"]; prefix != "" && strings.HasPrefix(r.saved, prefix) {
+			j.values["steps."+s.ID+".outputs.cache-matched-key"] = r.saved
+			err = os.CopyFS(path, os.DirFS(filepath.Join(r.cache, r.saved)))
 		}
 	case "actions/cache/save":
-		err = os.CopyFS(cached, os.DirFS(path))
+		r.saved, err = filepath.Base(cached), os.CopyFS(cached, os.DirFS(path))
 	case "actions/setup-go":
 		if version := j.expand(s.With["go-version"]); !regexp.MustCompile(`^1\.\d+$`).MatchString(version) {
 			j.t.Errorf("got the Go version %q", version)
@@ -110,7 +117,7 @@ func (r *runner) runScript(j *job, s step, workspace string) {
 	env := map[string]string{
 		"CI": "true", "GITHUB_ACTIONS": "true", "GITHUB_ACTION_PATH": project, "GITHUB_WORKSPACE": workspace,
 		"GITHUB_OUTPUT": filepath.Join(r.temp, "output"), "GITHUB_STEP_SUMMARY": filepath.Join(r.temp, "summary"),
-		"RUNNER_TEMP": r.temp, "RUNNER_OS": "Linux", "RUNNER_ARCH": "X64",
+		"RUNNER_TEMP": r.temp, "RUNNER_OS": "Linux", "RUNNER_ARCH": "X64", "GITHUB_EVENT_NAME": cmp.Or(r.event, "push"),
 	}
 	maps.Copy(env, s.Env)
 	shell := folder{t: j.t, path: filepath.Join(workspace, j.expand(s.WorkingDirectory))}
@@ -133,6 +140,9 @@ func (j *job) expand(text string) string {
 }
 
 func (j *job) holds(condition string) bool {
+	if name, value, ok := strings.Cut(condition, " == "); ok {
+		return j.values[name] == strings.Trim(value, "'")
+	}
 	name, value, ok := strings.Cut(condition, " != ")
 	if !ok && condition != "" {
 		j.t.Fatalf("cannot judge the condition %s", condition)
