@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
@@ -32,10 +33,18 @@ func run(pass *analyzers.Pass) error {
 			}
 		}
 		for _, found := range bounded(all) {
-			pass.Report(run, *found)
+			pass.Report(run, underAnyApplier(run.Bundle, *found))
 		}
 	}
 	return nil
+}
+
+// underAnyApplier doubts the refusal of a field that Argo CD would drop.
+func underAnyApplier(b *bundle.Bundle, found finding.Finding) finding.Finding {
+	if found.Rule == ruleid.UnknownField && found.Effect == finding.Refused && b.MayBeSynced != nil && b.MayBeSynced() {
+		found.Doubts = found.Doubts.With(finding.GuessedApplier, "the repository speaks of Argo CD, which drops the field and syncs")
+	}
+	return found
 }
 
 // bounded keeps the most severe findings, and adds one that counts the rest. The files take turns,

@@ -61,7 +61,11 @@ func effectOf(webhook *rehearsal.Webhook) finding.Effect {
 		return finding.DoesNothing
 	case len(webhook.Hits) > 0:
 		return finding.Refused
-	case webhook.Source.Timing == rehearsal.Own && webhook.IsEverCalled() && webhook.Backend.Fault != rehearsal.BadCertificates:
+	case webhook.Backend.Fault == rehearsal.BadCertificates:
+	case !webhook.IsEverCalled() && webhook.Admission == nil:
+		// A CRD of one version has nothing to convert.
+		return finding.Advice
+	case webhook.Source.Timing == rehearsal.Own && webhook.IsEverCalled():
 		return finding.NeverRuns
 	}
 	return finding.FailsLater

@@ -78,7 +78,7 @@ func TestFailUnchecked(t *testing.T) {
 -- custom.yaml --
 {apiVersion: example.com/v1, kind: Oven, metadata: {name: oven}}
 -- remote/kustomization.yaml --
-resources: [https://example.com/team/base.git?ref=v1]
+resources: ["https://example.com/team/base.git?ref=v1"]
 `)
 	slipway(t, "lint --fail-unchecked known.yaml").want(t, 0, "Checked 1 of 1 object in full", ": no findings.")
 	slipway(t, "lint known.yaml custom.yaml").want(t, 0, "Checked 1 of 2 objects in full", "--schemas")

@@ -41,13 +41,13 @@ func TestOnlySoManyPodsAreChargedToAQuota(t *testing.T) {
 }
 
 func TestOnlySoManyMakersAreConsidered(t *testing.T) {
-	for count, want := range map[int]bool{200: false, 201: true} {
+	for count, want := range map[int]bool{200: true, 201: false} {
 		databases := repeated(count, func(i int) string {
 			return fmt.Sprintf("{apiVersion: example.com/v1, kind: Database, metadata: {name: db%d}}", i)
 		})
 		user := podWith(fmt.Sprintf("containers: [{name: main, image: app, envFrom: [{secretRef: {name: db%d-login}}]}]", count-1))
 		enter(t, "-- app.yaml --\n"+databases+"---\n"+user)
-		if got := slipway(t, "lint app.yaml").want(t, statusClean); strings.Contains(got.out, "reference-missing") != want {
+		if got := slipway(t, "lint app.yaml").want(t, statusClean); strings.Contains(got.out, fmt.Sprintf("Database default/db%d may well", count-1)) != want {
 			t.Errorf("among %d:\n%s", count, got.out)
 		}
 	}

@@ -68,8 +68,9 @@ func (c fixture) appliedFiles() []txtar.File {
 	mayFail := func(expectation string) bool {
 		return strings.Contains(expectation, "error")
 	}
-	// A Kustomization in the input says for itself which variables are filled in.
-	if c.header["allow"] != nil || slices.ContainsFunc(c.header["expect"], mayFail) || strings.Contains(c.text, "kustomize.toolkit.fluxcd.io") {
+	// A Kustomization in the input says for itself which variables are filled in, and Argo CD fills in none.
+	if c.header["allow"] != nil || slices.ContainsFunc(c.header["expect"], mayFail) || strings.Contains(c.text, "kustomize.toolkit.fluxcd.io") ||
+		strings.Contains(c.text, "argoproj.io/v1alpha1") {
 		return nil
 	}
 	args, files := strings.Fields(c.args()), txtar.Parse([]byte(c.text)).Files

@@ -57,7 +57,9 @@ type Bundle struct {
 	// ApplierGuessed is true for a bundle that was found in a survey of a whole project, where
 	// nothing says how it is applied, and kubectl's client-side apply stands in.
 	ApplierGuessed bool
-	Evidence       Evidence
+	// MayBeSynced reports whether Argo CD may apply it instead, by a declaration outside the input. It may be nil.
+	MayBeSynced func() bool
+	Evidence    Evidence
 	// IsSample is true for a bundle that was found among examples or tests, and not asked for.
 	IsSample bool
 	// Namespace takes the objects that name none.

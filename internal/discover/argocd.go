@@ -216,6 +216,10 @@ func (f *follower) finishArgo(ctx context.Context, node *syncNode) {
 	if slices.ContainsFunc(application.Sources(), argocd.BuildsOtherwise) {
 		node.Findings = withDoubts(node.Findings, finding.Doubts{{Kind: finding.Inferred, Reason: "the Application asks for another kustomize, or tells it of another cluster"}})
 	}
+	if f.hasBareDefaults(node.entry) && len(node.Objects) == 0 && node.release != nil {
+		// The values that it was not given are handed on as blanks.
+		node.Findings = withDoubts(node.Findings, node.argo.Doubts)
+	}
 	node.Findings = append(node.Findings, withDoubts(application.Faults(), node.argo.Doubts)...)
 	if slices.ContainsFunc(node.targets, func(t *target) bool { return t.Format == declared.Detected }) && f.shows(ctx, p, discoveredPlugin) {
 		node.Edit(withBlanksUnknown)
@@ -228,8 +232,8 @@ func (f *follower) finishArgo(ctx context.Context, node *syncNode) {
 
 // doubtsOnArgo are those of any fault in an Application or an ApplicationSet that parent holds, or else the entry.
 func (f *follower) doubtsOnArgo(entry *root, parent *syncNode) finding.Doubts {
-	doubts, settings := parent.guesses(), f.SettingsFor(entry.name)
-	if entry.release != nil && len(settings.ValueFiles)+len(settings.SetValues) == 0 {
+	doubts := parent.guesses()
+	if f.hasBareDefaults(entry) {
 		doubts = doubts.With(finding.UnknownValue, "the Application comes from a chart that may be installed with other values")
 	}
 	return doubts

@@ -20,7 +20,7 @@ func (l *loader) assemble(ctx context.Context, roots []*root, syncs []*syncNode)
 		case u.claimed:
 		case u.recipe != nil:
 			l.noteRoot(u)
-			bundles = append(bundles, l.newBundle(u.name, u))
+			bundles = append(bundles, l.newBundle(ctx, u.name, u))
 		case u.beside != nil && !l.describesCluster:
 			l.noteRole(u.name, roleNotIncluded, "it is in the folder of "+u.beside.file+", and no kustomization includes it")
 		case u.isOff:
@@ -33,7 +33,7 @@ func (l *loader) assemble(ctx context.Context, roots []*root, syncs []*syncNode)
 	for _, p := range l.inputs {
 		if len(loose[p]) > 0 {
 			for _, g := range l.groupLoose(p, loose[p]) {
-				bundles = append(bundles, l.newBundle(g.dir, g.roots...))
+				bundles = append(bundles, l.newBundle(ctx, g.dir, g.roots...))
 			}
 		}
 	}
@@ -59,7 +59,7 @@ func (l *loader) noteRoot(u *root) {
 }
 
 // newBundle returns the bundle of one recipe, or of loose files.
-func (l *loader) newBundle(at string, roots ...*root) *bundle.Bundle {
+func (l *loader) newBundle(ctx context.Context, at string, roots ...*root) *bundle.Bundle {
 	settings, first := l.SettingsFor(at), roots[0]
 	b := &bundle.Bundle{
 		Name: at, Path: at, Stage: first.input.stage, Release: first.release, IsSample: l.isSample(first.input, at),
@@ -89,6 +89,7 @@ func (l *loader) newBundle(at string, roots ...*root) *bundle.Bundle {
 		b.Applier = bundle.ArgoCD
 	default:
 		b.ApplierGuessed = first.input.isProject && l.isProjectRoot(first.input.name)
+		b.MayBeSynced = func() bool { return b.ApplierGuessed && l.shows(ctx, first.input, usesArgo) }
 	}
 	if b.Applier == bundle.ArgoCD {
 		argocd.Sift(&b.Result)

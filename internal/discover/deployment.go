@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 )
 
@@ -22,11 +23,20 @@ type deployment struct {
 	reached map[string]bool
 	// isBlind is true when a declaration builds a folder that cannot be told.
 	isBlind bool
+	// byLastPart has the kustomizations that are deployed, and their files.
+	byLastPart map[string][]string
 }
 
 func (l *loader) newDeployment(syncs []*syncNode) *deployment {
-	d := &deployment{loader: l, entries: map[*root]bool{}, builders: map[*recipe][]*root{}, listers: map[string]*recipe{}, reached: map[string]bool{}}
+	d := &deployment{loader: l, entries: map[*root]bool{}, builders: map[*recipe][]*root{}, listers: map[string]*recipe{}, reached: map[string]bool{},
+		byLastPart: map[string][]string{}}
+	appliesFolders := func(node *syncNode) bool { return node.Tool != declared.HelmRelease }
+	anyAppliesFolders := slices.ContainsFunc(syncs, appliesFolders)
 	for _, node := range syncs {
+		// Where a controller applies folders, it applies the HelmReleases too.
+		if node.parent == nil && anyAppliesFolders && !appliesFolders(node) {
+			continue
+		}
 		if d.entries[node.entry] = true; l.whyIdle(node) != "" {
 			continue
 		}
@@ -70,7 +80,9 @@ func (d *deployment) add(node *syncNode, t *target) {
 	for _, r := range d.catalog.reach(recipes...) {
 		if len(d.builders[r]) == 0 {
 			d.reach(r.dir)
+			d.byLastPart[path.Base(r.dir)] = append(d.byLastPart[path.Base(r.dir)], r.dir)
 			for _, name := range slices.Concat(r.resources, r.parts) {
+				d.byLastPart[path.Base(name)] = append(d.byLastPart[path.Base(name)], name)
 				if dir := path.Dir(name); d.listers[dir] == nil {
 					d.listers[dir] = r
 					d.reach(dir)
@@ -113,25 +125,26 @@ var appliedByHand = regexp.MustCompile(`(?i)(^|[-_./])(bootstrap|init|install|se
 
 func (d *deployment) markLeftOut(ctx context.Context, u *root) {
 	lister := d.expectedLister(u)
-	if lister == nil || u.beside == nil && (appliedByHand.MatchString(d.below(u.input.name, u.name)) || d.isMentioned(ctx, u)) {
+	if lister == nil || u.beside == nil && (appliedByHand.MatchString(d.below(u.input.name, u.name)) || d.isMentioned(ctx, u, d.byLastPart)) {
 		return
 	}
 	if u.leftOutOf = lister; d.deploys(lister, u) {
 		u.idle, u.isOff = lister.file+" does not list it", true
 	}
+	// The declarations that deploy it may lie outside the PATH, or not be followed to their end.
+	mayBeDeclared := (u.input.name != u.input.top() || d.isBlind) && (d.shows(ctx, u.input, usesFlux) || d.shows(ctx, u.input, declaresApplications))
+	u.isAmongDeployed = u.isOff || mayBeDeclared || d.SettingsFor(lister.dir).Evidence == bundle.Declared
 }
 
-// markUnreached marks what no declaration reaches, where they reach most of the folders beside it.
+// markUnreached marks what no declaration reaches, where they reach most of the folders beside it,
+// or nearly all under a folder above it.
 func (d *deployment) markUnreached(ctx context.Context, roots []*root) {
 	if d.isBlind || len(d.reached) == 0 {
 		return
 	}
 	// A declaration outside the PATH may reach anything.
 	roots = slices.DeleteFunc(slices.Clone(roots), func(u *root) bool { return u.input.name != u.input.top() || u.beside != nil || d.entries[u] })
-	lead, branches, counted := map[string]int{}, map[*root]string{}, map[string]bool{}
-	for dir := range d.reached {
-		lead[path.Dir(dir)]++
-	}
+	branches, unreached := map[*root]string{}, map[string]bool{}
 	for _, u := range roots {
 		for dir := range lineage(path.Dir(u.start().File)) {
 			if d.reached[dir] {
@@ -139,16 +152,45 @@ func (d *deployment) markUnreached(ctx context.Context, roots []*root) {
 			}
 			branches[u] = dir
 		}
-		if branch := branches[u]; branch != "" && !counted[branch] {
-			counted[branch] = true
-			lead[path.Dir(branch)]--
+		if branches[u] != "" {
+			unreached[branches[u]] = true
 		}
 	}
-	for _, u := range roots {
+	reachedIn, reachedUnder := countByParent(d.reached)
+	unreachedIn, unreachedUnder := countByParent(unreached)
+	mostlyReached := func(u *root) string {
 		around := path.Dir(branches[u])
-		if u.idle == "" && branches[u] != "" && around != u.input.name && lead[around] > 0 &&
-			!appliedByHand.MatchString(d.below(u.input.name, u.name)) && !d.isMentioned(ctx, u) {
+		for dir := range lineage(around) {
+			if dir == u.input.name {
+				break
+			}
+			if dir == around && reachedIn[dir] > unreachedIn[dir] || reachedUnder[dir] >= nearlyAll*unreachedUnder[dir] {
+				return dir
+			}
+		}
+		return ""
+	}
+	for _, u := range roots {
+		if u.idle != "" || branches[u] == "" {
+			continue
+		}
+		if around := mostlyReached(u); around != "" && !appliedByHand.MatchString(d.below(u.input.name, u.name)) && !d.isMentioned(ctx, u, d.byLastPart) {
 			u.idle, u.isOff = "the declarations that deploy the rest of "+around+" never reach it", true
 		}
 	}
+}
+
+// nearlyAll is how many folders must be reached for each that is not.
+const nearlyAll = 9
+
+// countByParent counts the folders directly in each folder, and those at any depth.
+func countByParent(folders map[string]bool) (in, under map[string]int) {
+	in, under = map[string]int{}, map[string]int{}
+	for folder := range folders {
+		in[path.Dir(folder)]++
+		for dir := range lineage(path.Dir(folder)) {
+			under[dir]++
+		}
+	}
+	return in, under
 }

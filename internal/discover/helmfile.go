@@ -1,6 +1,7 @@
 package discover
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -21,9 +22,10 @@ const (
 )
 
 var (
-	listsReleases = regexp.MustCompile(`(?m)^(releases|helmfiles):`)
-	hasStateField = regexp.MustCompile(`(?m)^(releases|helmfiles|bases|environments):|^\{\{`)
-	hasKind       = regexp.MustCompile(`(?m)^kind:`)
+	listsReleases    = regexp.MustCompile(`(?m)^(releases|helmfiles):`)
+	hasStateField    = regexp.MustCompile(`(?m)^(releases|helmfiles|bases|environments):|^\{\{`)
+	hasHelmfileField = regexp.MustCompile(`(?m)^(helmDefaults|repositories):`)
+	hasKind          = regexp.MustCompile(`(?m)^kind:`)
 )
 
 // helmfileRoot is a helmfile that is run by itself, or a folder of them.
@@ -52,6 +54,10 @@ func (l *loader) findHelmfiles() (found []*helmfileRoot) {
 			}
 			// A whole path may have the word in it for other reasons, so only the folder above counts.
 			isLikely := !p.isDir() || strings.Contains(strings.ToLower(path.Base(l.names.Absolute(dir))+"/"+base), roleHelmfile)
+			if !isLikely && l.roles[entry.Name].Role == roleOther {
+				data, _ := l.files.Read(entry.Name)
+				isLikely = bytes.Contains(data, []byte("releases:")) && hasHelmfileField.Match(data)
+			}
 			if seen[h.name] || !isLikely || !h.isUsual && p.isDir() && isInsideChart(dir, charts) {
 				continue
 			}

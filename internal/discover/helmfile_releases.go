@@ -67,19 +67,19 @@ func (l *loader) releasesOf(h *helmfileRoot, environment *helmfile.Environment) 
 	return releases
 }
 
-// markSites makes alternatives of the folders whose helmfiles install one release.
+// markSites makes alternatives of the helmfiles that install one release.
 func markSites(releases []*helmfileRelease) {
 	choices, holders := map[string]*bundle.Choice{}, map[string][]*bundle.Choice{}
 	var order []string
 	for _, r := range releases {
-		dir := path.Dir(r.from.name)
-		choices[dir] = cmp.Or(choices[dir], &bundle.Choice{})
-		if r.bundle.Choice = choices[dir]; r.Release == nil || r.Name == "" {
+		site := r.from.name
+		choices[site] = cmp.Or(choices[site], &bundle.Choice{})
+		if r.bundle.Choice = choices[site]; r.Release == nil || r.Name == "" {
 			continue
 		}
 		key := fmt.Sprint(r.bundle.Stage, "/", r.Namespace, "/", r.Name)
-		if !slices.Contains(holders[key], choices[dir]) {
-			if holders[key] = append(holders[key], choices[dir]); len(holders[key]) == 2 {
+		if !slices.Contains(holders[key], choices[site]) {
+			if holders[key] = append(holders[key], choices[site]); len(holders[key]) == 2 {
 				order = append(order, key)
 			}
 		}

@@ -25,6 +25,8 @@ const uncommented = `(?m)^[^#\n]*`
 
 var (
 	usesFlux              = hint{word: "toolkit.fluxcd.io", pattern: uncommented + `apiVersion: kustomize\.toolkit\.fluxcd\.io/`}
+	declaresApplications  = hint{word: "argoproj.io/", pattern: uncommented + `kind: Application(Set)?\b`}
+	usesArgo              = hint{word: "argoproj.io/", pattern: declaresApplications.pattern + `|\bargocd\.argoproj\.io/`}
 	fluxSubstitution      = hint{word: "postBuild:", pattern: usesFlux.pattern}
 	liftedLoadRestriction = hint{
 		word: "restrictor", inScripts: true,

@@ -6,6 +6,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -72,7 +73,11 @@ func (l *loader) whyUnfit(u *root) string {
 	switch {
 	case l.testsOver(u) != "":
 		return "it is an input of the tests in " + l.testsOver(u)
+	case l.templatesOver(u) != "":
+		return "it lies among the templates in " + l.templatesOver(u)
 	case u.recipe == nil:
+	case u.recipe.isChart && l.hasBareDefaults(u) && u.Incomplete && fails(u.Result) && u.input.isProject && l.lacksDefaults(u):
+		return "it has no default values, and does not render without any"
 	case u.recipe.isChart && l.anyInput(u, func(_ string, data []byte) bool { return bytes.Contains(data, []byte(starterMark)) }):
 		return "it is a starter, whose " + starterMark + " helm create fills in"
 	case u.recipe.isChart:
@@ -80,6 +85,30 @@ func (l *loader) whyUnfit(u *root) string {
 		return "its kustomization holds nothing but comments"
 	case u.input.isProject && l.failsOnTemplate(u):
 		return "it is a skeleton, with template actions for a script to fill in"
+	}
+	return ""
+}
+
+// lacksDefaults reports whether a chart reads values, and has no file of them.
+func (l *loader) lacksDefaults(u *root) bool {
+	return !l.files.Exists(path.Join(u.name, "values.yaml")) && slices.ContainsFunc(u.Findings, func(f finding.Finding) bool {
+		return f.Rule == ruleid.RenderFailed && (strings.Contains(f.Message, "nil pointer") || strings.Contains(f.Message, "untyped nil"))
+	})
+}
+
+var templateFolderNames = []string{"scaffold", "skeleton", "template", "templates"}
+
+// templatesOver returns the folder that a root lies in, if a script or a playbook copies and fills in its files, or "".
+func (l *loader) templatesOver(u *root) string {
+	p := u.input
+	for dir := range lineage(path.Dir(u.start().File)) {
+		if !p.isProject || dir == p.name {
+			break
+		}
+		isInRole := func() bool { return l.files.IsFolder(path.Join(dir, "..", "tasks")) }
+		if slices.Contains(templateFolderNames, path.Base(dir)) && (l.isSample(p, dir) || isInRole()) {
+			return dir
+		}
 	}
 	return ""
 }

@@ -43,7 +43,9 @@ func (l *loader) reportLeftOut(ctx context.Context, roots []*root, bundles []*bu
 			// The first release had one note for all the files beside a kustomization.
 			found.Formerly = []finding.Former{{Rule: ruleid.ObjectDropped, Effect: finding.Unchecked, At: firstBeside[u.leftOutOf].start()}}
 		}
-		if setAsideName.MatchString(path.Base(u.name)) || l.isMentioned(ctx, u) {
+		if !u.isAmongDeployed {
+			found.Effect = finding.Unchecked
+		} else if setAsideName.MatchString(path.Base(u.name)) || l.isMentioned(ctx, u, nil) {
 			found.Effect = finding.Unchecked
 			found.Message += "; it seems to be applied by other means, or kept as a sample"
 		}

@@ -14,7 +14,8 @@ import (
 type mention struct{ file, word string }
 
 // isMentioned reports whether a script, a README, or a kustomization outside the PATH names a root, and so may apply it.
-func (l *loader) isMentioned(ctx context.Context, u *root) bool {
+// The end of a path does not count where it fits something deployed too. deployed has such names by their last part.
+func (l *loader) isMentioned(ctx context.Context, u *root, deployed map[string][]string) bool {
 	mentions := l.mentions.Get(u.input, func() map[string][]mention { return l.findMentions(ctx, u.input) })
 	names := []string{u.name}
 	if u.recipe == nil && u.beside == nil {
@@ -29,7 +30,8 @@ func (l *loader) isMentioned(ctx context.Context, u *root) bool {
 			// A script may start the path from any folder, or from a variable.
 			end := path.Clean("/" + m.word)
 			isKustomization := slices.Contains(kustomizationFiles, path.Base(m.file))
-			return !isKustomization && strings.HasSuffix(absolute, end) && (strings.Count(end, "/") > 1 || name == u.name && u.recipe == nil && isScript(m.file))
+			return !isKustomization && strings.HasSuffix(absolute, end) && (strings.Count(end, "/") > 1 || name == u.name && u.recipe == nil && isScript(m.file)) &&
+				!slices.ContainsFunc(deployed[path.Base(name)], func(other string) bool { return other != name && strings.HasSuffix("/"+other, end) })
 		})
 	})
 }

@@ -39,8 +39,9 @@ type root struct {
 	// idle is why it is not applied as it stands, or "". isOff is true if what it declares is not either.
 	idle  string
 	isOff bool
-	// leftOutOf is the kustomization that would be expected to list it.
-	leftOutOf *recipe
+	// leftOutOf is the kustomization that would be expected to list it, and isAmongDeployed true if that is deployed.
+	leftOutOf       *recipe
+	isAmongDeployed bool
 	// clusterFolder is the absolute path of the Flux cluster's folder that it lies in, and cluster the name
 	// of the cluster that it stands for. Either may be empty.
 	clusterFolder, cluster string

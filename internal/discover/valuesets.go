@@ -94,7 +94,12 @@ func (l *loader) valueSetsOf(u *root) []ValueSet {
 	settings := l.SettingsFor(u.name)
 	sets := slices.DeleteFunc(slices.Clone(settings.ValueSets), func(set ValueSet) bool { return len(set.Files) == 0 })
 	if len(sets) == 0 && len(settings.ValueFiles) == 0 {
-		sets = slices.Concat(layered(l.valueFilesIn(u.name, ".", environmentValuesName)), l.valueFilesIn(u.name, "ci", testValuesName))
+		environments := l.valueFilesIn(u.name, ".", environmentValuesName)
+		// A link is how chart-testing is given an environment's values.
+		tests := slices.DeleteFunc(l.valueFilesIn(u.name, "ci", testValuesName), func(test ValueSet) bool {
+			return slices.ContainsFunc(environments, func(set ValueSet) bool { return l.names.Real(set.Files[0]) == l.names.Real(test.Files[0]) })
+		})
+		sets = slices.Concat(l.layered(environments), tests)
 	}
 	slices.SortStableFunc(sets, func(a, b ValueSet) int { return strings.Compare(a.Name, b.Name) })
 	return sets
@@ -128,17 +133,18 @@ func (l *loader) isPlainValues(name string) bool {
 }
 
 // layered puts the shared files under each environment, and prod under prod-eu.
-func layered(files []ValueSet) []ValueSet {
+func (l *loader) layered(files []ValueSet) []ValueSet {
+	isShared := func(set ValueSet) bool { return slices.Contains(sharedValues, set.Name) && !l.namesItself(set) }
 	var sets []ValueSet
 	for _, set := range files {
-		if slices.Contains(sharedValues, set.Name) {
+		if isShared(set) {
 			continue
 		}
 		var shared, broader []string
 		for _, other := range files {
-			if slices.Contains(sharedValues, other.Name) {
+			if isShared(other) {
 				shared = append(shared, other.Files...)
-			} else if strings.HasPrefix(set.Name, other.Name+"-") {
+			} else if strings.HasPrefix(set.Name, other.Name+"-") && !l.namesItself(set) {
 				broader = append(broader, other.Files...)
 			}
 		}
@@ -150,6 +156,15 @@ func layered(files []ValueSet) []ValueSet {
 		return files
 	}
 	return sets
+}
+
+// namesItself reports whether a file sets a top-level value to its own name, as that of a whole environment does.
+func (l *loader) namesItself(set ValueSet) bool {
+	data, _ := l.files.Read(set.Files[0])
+	documents, _ := manifest.Parse(set.Files[0], data, manifest.Helm)
+	return slices.ContainsFunc(documents, func(document manifest.Document) bool {
+		return slices.ContainsFunc(document.Root.Keys(), func(key string) bool { return document.Root.Get(key).Text() == set.Name })
+	})
 }
 
 // mayDeclare reports whether a chart has a template for an object of Flux or Argo CD.
@@ -165,9 +180,14 @@ func (l *loader) mayDeclare(u *root) bool {
 
 var declaringKind = regexp.MustCompile(`kind: "?(Application|ApplicationSet|HelmRelease|Kustomization)\b`)
 
+// hasBareDefaults reports whether a root is a chart that was given no values.
+func (l *loader) hasBareDefaults(u *root) bool {
+	settings := l.SettingsFor(u.name)
+	return u.release != nil && u.values == nil && len(settings.ValueFiles)+len(settings.SetValues) == 0
+}
+
 // restsOnBlank reports whether a declaration names a values file by a value that its chart was not given.
 func (l *loader) restsOnBlank(node *syncNode) bool {
-	entry, settings := node.entry, l.SettingsFor(node.entry.name)
-	return entry.release != nil && entry.values == nil && len(settings.ValueFiles)+len(settings.SetValues) == 0 &&
+	return l.hasBareDefaults(node.entry) &&
 		slices.ContainsFunc(node.targets, func(t *target) bool { return t.missingValues != nil && blankInName.MatchString(t.missingValues.Path) })
 }

@@ -18,9 +18,9 @@ type PossibleCreator struct {
 	Likely bool
 	// Meant is true when a workload is plainly there to make the object.
 	Meant bool
-	// isOperator is true for the controller of a custom resource.
-	isOperator bool
-	kind       finding.DoubtKind
+	// isLate is true when it is applied only after the step.
+	isLate bool
+	kind   finding.DoubtKind
 }
 
 // Doubts returns the doubt that a creator, which may be nil, casts on an object's absence.
@@ -95,7 +95,7 @@ func (r *Run) unrenderedCreator(need cluster.Need, user *Step) *PossibleCreator 
 	}
 	first := func(candidates []*Run, fits func(*Run) bool, likely bool) *PossibleCreator {
 		if at := slices.IndexFunc(candidates, fits); at >= 0 {
-			return &PossibleCreator{Name: candidates[at].unrenderedPart(r), Likely: likely, kind: finding.UnrenderedPart}
+			return &PossibleCreator{Name: candidates[at].unrenderedPart(r), Likely: likely, isLate: !inTime(candidates[at]), kind: finding.UnrenderedPart}
 		}
 		return nil
 	}
@@ -146,7 +146,7 @@ func (r *Run) operatorCreator(id cluster.ID, user *Step) *PossibleCreator {
 			if user != nil && item == user.Item || slices.Contains(passiveGroups, item.Group) || slices.Contains(passiveKinds, item.Kind) {
 				continue
 			}
-			creator := &PossibleCreator{Name: "the operator of " + item.String(), isOperator: true}
+			creator := &PossibleCreator{Name: "the operator of " + item.String()}
 			switch {
 			case id.Namespace == "" && !r.takesEffectBefore(item, user):
 			case id.Kind == cluster.KindPod && item.Pods == nil, isNamedAfter(id.Name, item.Name):

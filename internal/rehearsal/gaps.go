@@ -35,7 +35,7 @@ func (s *Step) note(gap Gap) {
 		// The cause is reported at the step that fails.
 		cause := gap.Source.Step
 		gap.Rule, gap.Doubts = cause.Rule, s.Run.ClusterDoubts().And(cause.Doubts)
-	} else if gap.Doubts = s.Run.doubtsAbout(gap).And(s.supplierDoubts(gap)); !s.Skipped || gap.Standing == Missing {
+	} else if gap.Doubts = s.withSupplier(gap, s.Run.doubtsAbout(gap)); !s.Skipped || gap.Standing == Missing {
 		s.Gaps = append(s.Gaps, gap)
 	}
 	switch {

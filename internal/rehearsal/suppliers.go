@@ -1,6 +1,7 @@
 package rehearsal
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/slipway-lint/slipway/internal/cluster"
@@ -8,24 +9,54 @@ import (
 	"github.com/slipway-lint/slipway/internal/suggest"
 )
 
-// supplierDoubts says what may well supply a missing thing to a cluster that is unknown. A near miss rules that out.
-func (s *Step) supplierDoubts(gap Gap) finding.Doubts {
+// withSupplier adds to the doubts of a gap what may well supply the missing thing to a cluster that is unknown.
+func (s *Step) withSupplier(gap Gap, doubts finding.Doubts) finding.Doubts {
+	if gap.Standing != Missing || gap.Holder != nil || s.Run.state.Lookup(gap.ID).Presence != cluster.Unknown {
+		return doubts
+	}
+	supplier := s.supplierOf(gap)
+	if supplier == "" {
+		return doubts
+	}
+	doubts = slices.DeleteFunc(slices.Clone(doubts), func(doubt finding.Doubt) bool { return slices.Contains(gap.Creator.Doubts(), doubt) })
+	return doubts.With(finding.UnseenSupplier, supplier+" may well supply it")
+}
+
+// supplierOf returns "" for a near miss, unless the evidence points at this very object.
+func (s *Step) supplierOf(gap Gap) string {
 	r := s.Run
-	if gap.Standing != Missing || gap.Holder != nil || r.state.Lookup(gap.ID).Presence != cluster.Unknown {
-		return nil
+	if platform := r.platformWith(gap.ID); platform != nil {
+		return platform.Title
 	}
-	var supplier string
-	switch platform := r.platformWith(gap.ID); {
-	case platform != nil:
-		supplier = platform.Title
-	case gap.Creator != nil && (gap.Creator.Likely || gap.Creator.isOperator) && !r.hasNearMiss(gap.ID):
-		supplier = gap.Creator.Name
+	operator := r.operatorCreator(gap.ID, s)
+	switch {
+	case operator != nil && operator.Likely:
+		return operator.Name
 	case r.Bundle.ScriptsCreate != nil && r.Bundle.ScriptsCreate(gap.Kind, gap.Name):
-		supplier = "a command in the repository's scripts or instructions"
-	default:
-		return nil
+		return "a command in the repository's scripts or instructions"
 	}
-	return finding.Doubts{{Kind: finding.UnseenSupplier, Reason: supplier + " may well supply it"}}
+	supplier := operator
+	if gap.Creator != nil && gap.Creator.Likely {
+		supplier = gap.Creator
+	} else if cluster.IsKindID(gap.ID) {
+		supplier = cmp.Or(operator, s.installerOf(gap))
+	}
+	if supplier == nil || r.hasNearMiss(gap.ID) {
+		return ""
+	}
+	return supplier.Name
+}
+
+// installerOf returns what may bring a kind, whatever it goes with: an unrendered part, or an
+// operator's subscription that the step is written to wait for.
+func (s *Step) installerOf(gap Gap) *PossibleCreator {
+	if installers := s.Run.index.Installers(); s.ExpectsKind && len(installers) > 0 {
+		return &PossibleCreator{Name: "the operator of " + installers[0].String()}
+	}
+	if part := s.Run.unrenderedCreator(gap.Need, s); part != nil && !part.isLate {
+		return part
+	}
+	return nil
 }
 
 // leastShare is the part of all objects that must show a platform for it to be that of every bundle.
@@ -65,11 +96,11 @@ const mostCompared = 100
 
 // hasNearMiss reports whether the input has a similar name, or the same in another kind, namespace or environment.
 func (r *Run) hasNearMiss(id cluster.ID) bool {
-	if cluster.IsKindID(id) {
-		return len(suggest.Nearest(id.Name, r.peers.DefinedKinds(id.Group))) > 0
-	}
 	for range r.rehearsal.index.Supplies(id) {
 		return true
+	}
+	if cluster.IsKindID(id) {
+		return len(suggest.Nearest(id.Name, r.peers.DefinedKinds(id.Group))) > 0
 	}
 	otherKind := id
 	otherKind.Kind = map[string]string{cluster.KindSecret: cluster.KindConfigMap, cluster.KindConfigMap: cluster.KindSecret}[id.Kind]

@@ -66,7 +66,7 @@ func (s *Session) discover(ctx context.Context, snapshot *source.Snapshot) (*bun
 	return tree, cmp.Or(ctx.Err(), err)
 }
 
-func holdsAnything(b *bundle.Bundle) bool { return len(b.Objects) > 0 || len(b.Findings) > 0 }
+func holdsAnything(b *bundle.Bundle) bool { return len(b.Objects)+len(b.Findings)+len(b.Remotes) > 0 }
 
 // NoManifestError ends a run that had nothing to check.
 type NoManifestError struct {

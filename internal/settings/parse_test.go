@@ -47,6 +47,11 @@ exceptions:
     kind: Pod
     namespace: shop
     name: web-*
+platform: eks
+value-sets: {prod: prod.yaml}
+deployed: yes
+fail-unchecked: true
+clusters: {prod: {kube-version: 1.31}, staging: }
 `
 
 var refusals = map[string]string{

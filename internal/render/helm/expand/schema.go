@@ -44,7 +44,8 @@ func (r *run) checkSchema(c *chart.Chart, values manifest.Value) {
 	at := r.homeOf(c).top(schemaFile)
 	schema, whole, err := compileSchema(c.Schema)
 	if err != nil {
-		if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok && strings.HasPrefix(load.URL, "file:///") {
+		// A file that is named by its URL may be on the machine that runs Helm.
+		if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok && strings.HasPrefix(load.URL, "file:///") && !strings.Contains(string(c.Schema), load.URL) {
 			r.report(Failed(at, fmt.Sprintf("%s refers to the file %s, and Helm looks for no such file in a chart", schemaFile, oneLine(strings.TrimPrefix(load.URL, "file:///"))),
 				"Copy that schema into $defs, and refer to it there."))
 		} else if whole && !ok {
