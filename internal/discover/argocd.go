@@ -216,7 +216,7 @@ func (f *follower) finishArgo(ctx context.Context, node *syncNode) {
 	if slices.ContainsFunc(application.Sources(), argocd.BuildsOtherwise) {
 		node.Findings = withDoubts(node.Findings, finding.Doubts{{Kind: finding.Inferred, Reason: "the Application asks for another kustomize, or tells it of another cluster"}})
 	}
-	if f.hasBareDefaults(node.entry) && len(node.Objects) == 0 && node.release != nil {
+	if f.hasBareDefaults(node.entry) && node.Incomplete && node.release != nil {
 		// The values that it was not given are handed on as blanks.
 		node.Findings = withDoubts(node.Findings, node.argo.Doubts)
 	}
