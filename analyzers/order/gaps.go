@@ -99,6 +99,9 @@ func lateNeed(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 
 func definitionTrouble(step *rehearsal.Step, gap rehearsal.Gap, unless string) string {
 	switch provider := gap.Source.Step; {
+	case gap.Source.IsOperatorsKind():
+		verb := map[bool]string{true: "may fail", false: "fails"}[gap.Standing == rehearsal.Racing]
+		return fmt.Sprintf("has no CRD until an operator has seen %s, which is not applied ahead of it, so it %s with \"no matches for kind\"%s", provider.Item, verb, unless)
 	case gap.Standing == rehearsal.Racing:
 		return "is sent just after its CRD, which may not be served yet"
 	case provider.Run == step.Run && provider.Precedes(step):
@@ -130,6 +133,10 @@ func reordering(step *rehearsal.Step, gap rehearsal.Gap) string {
 		return fmt.Sprintf("%s waits for this bundle. Turn that dependency round, or move %s into an earlier bundle.", provider.Run.Bundle.Name, what)
 	case provider.Run != step.Run:
 		return fmt.Sprintf("Apply %s before %s.", provider.Run.Bundle.Name, step.Run.Bundle.Name)
+	case gap.Source.IsOperatorsKind() && applier == bundle.ArgoCD:
+		return fmt.Sprintf("Give this object the sync option SkipDryRunOnMissingResource=true, and a later wave than %s.", what)
+	case gap.Source.IsOperatorsKind() && applier != bundle.Flux:
+		return fmt.Sprintf("Apply %s first, and wait until its CRD is established.", what)
 	case (applier == bundle.Helm || applier == bundle.Helm3) && gap.Rule == ruleid.CRDOrder:
 		return "Move the CRD into the chart's crds folder, which Helm installs first."
 	case applier == bundle.Helm || applier == bundle.Helm3:

@@ -9,7 +9,7 @@ import (
 )
 
 // Analyzer reports the reference rules.
-var Analyzer = &analyzers.Analyzer{Name: "reference", Rules: []*analyzers.Rule{missingRule, selectorRule, portRule}, Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "reference", Rules: []*analyzers.Rule{missingRule, selectorRule, portRule, unattachedRule}, Run: run}
 
 func run(pass *analyzers.Pass) error {
 	for _, run := range pass.Rehearsal.Runs {
@@ -27,6 +27,11 @@ func run(pass *analyzers.Pass) error {
 		for _, step := range run.Steps {
 			reportMissing(step, report)
 			reportRoutes(step, report)
+			if step.Item.Custom {
+				reportSelections(step, report)
+				reportGatewayAPI(step, report)
+				reportVirtualService(step, report)
+			}
 			if !called[step.Item] {
 				reportSelector(step, report)
 			}

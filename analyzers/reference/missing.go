@@ -20,6 +20,12 @@ func reportMissing(step *rehearsal.Step, report func(finding.Finding)) {
 			}
 			continue
 		}
+		if gap.Rule == ruleid.ReferenceMissing && gap.Key == "" && gap.IsOperators && gap.Holder == nil {
+			if found, ok := missingForOperator(step, gap); ok {
+				report(found)
+			}
+			continue
+		}
 		if gap.Rule != ruleid.ReferenceMissing || gap.Creator.Settles() || isOthersConcern(step, gap) {
 			continue
 		}
@@ -100,7 +106,7 @@ func describeObject(step *rehearsal.Step, gap rehearsal.Gap, found *finding.Find
 			found.Remedy = fmt.Sprintf("The %s names no namespace, and so lands in %q. Apply the manifests with --namespace %s.", other.Kind, other.Namespace, gap.Namespace)
 		}
 	}
-	found.Remedy += phrase.Declare(run, "objects")
+	found.Remedy = otherProducts(gap) + found.Remedy + phrase.Declare(run, "objects")
 }
 
 func describeDeletedHook(step *rehearsal.Step, gap rehearsal.Gap, found *finding.Finding) {

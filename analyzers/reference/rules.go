@@ -28,7 +28,7 @@ var missingRule = &analyzers.Rule{
 var selectorRule = &analyzers.Rule{
 	Name:     ruleid.SelectorUnmatched.Name,
 	Severity: finding.Warning,
-	Summary:  "A Service or a PodDisruptionBudget selects no pods.",
+	Summary:  "A Service or a PodDisruptionBudget selects no pods, or a monitor selects nothing.",
 	Why:      "The server accepts any selector. A Service that matches nothing has no endpoints, and every connection to it fails.",
 	Remedy:   "Make the selector match the labels of the pod template, which are not those of the workload itself.",
 	Example: analyzers.Example{

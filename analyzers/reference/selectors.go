@@ -110,7 +110,13 @@ func reportTargetPorts(step *rehearsal.Step, selected []*cluster.Item, report fu
 }
 
 func reportRoutes(step *rehearsal.Step, report func(finding.Finding)) {
-	for _, route := range cluster.Routes(step.Item) {
+	routes := cluster.Routes(step.Item)
+	for _, need := range step.Needs {
+		if need.Port.Exists() && need.Kind == cluster.KindService {
+			routes = append(routes, cluster.Route{Service: need.ID, Name: need.Field, Port: need.Port})
+		}
+	}
+	for _, route := range routes {
 		service := step.Run.Nearest(route.Service)
 		if service == nil || cluster.IsExternal(service) || !route.Port.Exists() || !step.Item.Knows(route.Port) {
 			continue

@@ -120,24 +120,3 @@ func (c *needCollector) fluxReference(kind schema.GroupKind, reference manifest.
 		c.add(NewID(kind, cmp.Or(namespace.Text(), c.item.Namespace), ""), reference.Get("name"), relation, effect)
 	}
 }
-
-// generatedArtifacts are what an ArtifactGenerator puts together.
-func generatedArtifacts(item *Item) []Provision {
-	var artifacts []Provision
-	for _, artifact := range item.Object.Get("spec", "artifacts").Items() {
-		provision := made(item, "ExternalArtifact", item.Namespace, artifact.Get("name"))
-		provision.Group = GroupFluxSource
-		artifacts = append(artifacts, provision)
-	}
-	return artifacts
-}
-
-// instanceSource is the source that the Flux Operator makes for a FluxInstance.
-func instanceSource(item *Item) []Provision {
-	sync := item.Object.Get("spec", "sync")
-	if !sync.Exists() {
-		return nil
-	}
-	name := sync.Get("name")
-	return []Provision{{ID: ID{GroupFluxSource, sync.Get("kind").Text(), item.Namespace, cmp.Or(name.Text(), item.Namespace)}, Field: name}}
-}

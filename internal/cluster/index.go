@@ -39,16 +39,13 @@ type Index struct {
 	// unknownPods are the workloads whose namespace or labels may not be as they are written.
 	unknownPods []*Item
 	custom      map[string][]*Item
-	definitions map[string][]*Item
+	definitions map[string][]Supply
 	namesakes   map[ID][]*Item
 	installers  []*Item
 	bindings    map[subject][]*Item
 	// unknown are the items whose unknown values may provide for others, and unknownLimits such LimitRanges.
 	unknown, unknownLimits []*Item
 }
-
-// installerGroups hold the kinds whose controllers install other software, with its CRDs.
-var installerGroups = []string{"operators.coreos.com", "pkg.crossplane.io", "templates.gatekeeper.sh", "helm.cattle.io", "kro.run"}
 
 type podLabel struct{ namespace, key, value string }
 
@@ -57,7 +54,7 @@ func NewIndex(items []*Item) *Index {
 	index := &Index{
 		items: items, supplies: make(map[ID][]Supply, len(items)), kinds: map[ID][]*Item{},
 		pods: map[podLabel][]*Item{}, workloads: map[string][]*Item{}, custom: map[string][]*Item{},
-		bindings: map[subject][]*Item{}, definitions: map[string][]*Item{}, namesakes: map[ID][]*Item{},
+		bindings: map[subject][]*Item{}, definitions: map[string][]Supply{}, namesakes: map[ID][]*Item{},
 	}
 	for _, item := range items {
 		index.add(item)
@@ -96,25 +93,28 @@ func (x *Index) add(item *Item) {
 	x.supply(id, Supply{Item: item})
 	for _, provision := range Provisions(item) {
 		x.supply(provision.ID, Supply{Item: item, Made: &provision})
+		if IsKindID(provision.ID) {
+			x.definitions[provision.Group] = append(x.definitions[provision.Group], Supply{Item: item, Made: &provision})
+		}
 	}
 	kind := ID{Group: item.Group, Kind: item.Kind, Namespace: item.Namespace}
 	x.kinds[kind] = append(x.kinds[kind], item)
-	if item.Is(KindSecret, KindConfigMap, KindServiceAccount, KindService, KindClaim) || item.Group == GroupFluxSource {
-		name := CoreID(item.Kind, "", item.Name)
+	if kind.Namespace = anyName; item.Custom || item.Is(KindService) {
+		x.kinds[kind] = append(x.kinds[kind], item)
+	}
+	if item.Is(KindSecret, KindConfigMap, KindServiceAccount, KindService, KindClaim) || item.Custom {
+		name := ID{Group: item.Group, Kind: item.Kind, Name: item.Name}
 		x.namesakes[name] = append(x.namesakes[name], item)
 	}
 	if item.Custom {
 		x.custom[item.Namespace] = append(x.custom[item.Namespace], item)
 	}
-	if item.Is(KindDefinition) {
-		group := DefinedKind(item.Object).Group
-		x.definitions[group] = append(x.definitions[group], item)
-	}
-	if slices.Contains(installerGroups, item.Group) {
+	if item.Custom && item.Traits().InstallsKinds {
 		x.installers = append(x.installers, item)
 	}
 	if item.Pods != nil {
 		x.workloads[item.Namespace] = append(x.workloads[item.Namespace], item)
+		x.workloads[anyName] = append(x.workloads[anyName], item)
 		if !item.KnowsNamespace() || !item.KnowsPodLabels() {
 			x.unknownPods = append(x.unknownPods, item)
 		}
@@ -191,15 +191,18 @@ func (x *Index) Last(id ID) *Item {
 	return nil
 }
 
-// Namesake returns a core object or a Flux source of the same kind and name in any namespace, or nil.
+// Namesake returns a core object or a custom resource of the same kind and name in any namespace, or nil.
 func (x *Index) Namesake(id ID) *Item {
-	for _, item := range slices.Backward(x.namesakes[CoreID(id.Kind, "", id.Name)]) {
+	for _, item := range slices.Backward(x.namesakes[ID{Group: id.Group, Kind: id.Kind, Name: id.Name}]) {
 		if !x.hides(item) {
 			return item
 		}
 	}
 	return nil
 }
+
+// AnyNamespace asks for the workloads, the Services or the custom resources of a kind in all namespaces.
+const AnyNamespace = anyName
 
 // OfKind returns the items of a kind in a namespace.
 func (x *Index) OfKind(kind schema.GroupKind, namespace string) []*Item {
@@ -215,8 +218,10 @@ func (x *Index) CustomResources(namespace string) []*Item { return x.visible(x.c
 // DefinedKinds returns the kinds that CRDs define in an API group.
 func (x *Index) DefinedKinds(group string) []string {
 	var kinds []string
-	for _, item := range x.visible(x.definitions[group]) {
-		kinds = append(kinds, DefinedKind(item.Object).Kind)
+	for _, supply := range x.definitions[group] {
+		if !x.hides(supply.Item) {
+			kinds = append(kinds, supply.Made.Name)
+		}
 	}
 	return kinds
 }

@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/slipway-lint/slipway/internal/ecosystem"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/source"
 	"github.com/slipway-lint/slipway/schemas"
@@ -24,6 +25,8 @@ type Item struct {
 	Pods *Pods
 	// Owner numbers the bundle that applies it, for Index.Where.
 	Owner int
+
+	kinds *ecosystem.Table
 }
 
 // NewItem places an object. It lands in namespace if it is namespaced and names none.
@@ -54,7 +57,7 @@ func NewItem(object *manifest.Object, namespace string, version schemas.Version,
 	}
 	item.ID, item.Resource = NewID(gvk.GroupKind(), namespace, name), gvk.GroupVersion().WithResource(plural)
 	item.Pods = podsOf(item)
-	return item
+	return item.Under(nil)
 }
 
 // builtInKind also knows the kinds that the target does not serve, so that they keep their scope.

@@ -39,6 +39,9 @@ type Need struct {
 	// Relation reads between the two objects' names: "mounts".
 	Relation string
 	Effect   Effect
+	// IsOperators is true for a reference that an operator follows. Port may then name a Service's.
+	IsOperators bool
+	Port        manifest.Value
 }
 
 type needCollector struct {
@@ -55,6 +58,9 @@ var needsByKind = map[schema.GroupKind]func(*needCollector){
 	{Group: groupNetworking, Kind: "Ingress"}:               (*needCollector).ingress,
 	{Group: groupGateway, Kind: "HTTPRoute"}:                (*needCollector).routes,
 	{Group: groupGateway, Kind: "GRPCRoute"}:                (*needCollector).routes,
+	{Group: groupGateway, Kind: "TLSRoute"}:                 (*needCollector).routes,
+	{Group: groupGateway, Kind: "TCPRoute"}:                 (*needCollector).routes,
+	{Group: groupGateway, Kind: "UDPRoute"}:                 (*needCollector).routes,
 	{Group: "autoscaling", Kind: "HorizontalPodAutoscaler"}: (*needCollector).scaleTarget,
 	{Group: GroupAdmission, Kind: KindPolicyBinding}:        (*needCollector).policy,
 }
@@ -72,6 +78,7 @@ func Needs(item *Item) []Need {
 	if collect := needsByKind[item.GroupKind()]; collect != nil {
 		collect(collector)
 	}
+	collector.operator()
 	return collector.needs
 }
 

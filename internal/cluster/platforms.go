@@ -34,6 +34,7 @@ var Platforms = []*Platform{
 				"ClusterRole": {
 					"basic-user", "cluster-monitoring-*", "cluster-reader", "cluster-status", "monitoring-*", "registry-*", "self-provisioner", "sudoer",
 				},
+				KindConfigMap:   {"openshift-service-ca.crt"},
 				"IngressClass":  {"openshift-default"},
 				"PriorityClass": {"openshift-user-critical"},
 			},

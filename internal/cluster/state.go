@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/slipway-lint/slipway/internal/ecosystem"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/schemas"
@@ -37,6 +38,8 @@ type Contents struct {
 	Complete bool
 	Objects  []*manifest.Object
 	Assumed  Assumed
+	// Kinds has those that the settings declare, and may be nil.
+	Kinds *ecosystem.Table
 }
 
 // State is what one cluster holds. It does not change: a deletion gives a new one.
@@ -57,7 +60,7 @@ func NewState(contents Contents) *State {
 	definitions := DefinitionsByKind(contents.Objects)
 	items := make([]*Item, len(contents.Objects))
 	for i, object := range contents.Objects {
-		items[i] = NewItem(object, "default", contents.Version, definitions[object.GVK().GroupKind()])
+		items[i] = NewItem(object, "default", contents.Version, definitions[object.GVK().GroupKind()]).Under(contents.Kinds)
 	}
 	return newState(contents, items, nil)
 }

@@ -129,7 +129,7 @@ func (r *Run) placeEarlier(now []*cluster.Item) []*cluster.Item {
 }
 
 func (h *history) placeInBase(object *manifest.Object, b *bundle.Bundle, target *Target) *cluster.Item {
-	return cluster.NewItem(object, cmp.Or(b.Namespace, "default"), target.Version, h.definitions[object.GVK().GroupKind()])
+	return cluster.NewItem(object, cmp.Or(b.Namespace, "default"), target.Version, h.definitions[object.GVK().GroupKind()]).Under(target.Kinds)
 }
 
 // IsChanged reports whether the run differs from what the base revision applied.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ecosystem"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 )
@@ -18,6 +19,8 @@ type PossibleCreator struct {
 	Likely bool
 	// Meant is true when a workload is plainly there to make the object.
 	Meant bool
+	// MakesOthers is the custom resource that the object is named after, where what its operator makes is known and this is not among it.
+	MakesOthers *cluster.Item
 	// isLate is true when it is applied only after the step.
 	isLate bool
 	kind   finding.DoubtKind
@@ -60,13 +63,18 @@ func (h *shared) noteUnrendered(run *Run) {
 
 // creatorOf returns what may meet a need of a step, or nil. user may be nil.
 func (r *Run) creatorOf(need cluster.Need, user *Step) *PossibleCreator {
-	creators := []*PossibleCreator{r.workloadCreator(need, user), r.unrenderedCreator(need, user), r.operatorCreator(need.ID, user), r.variableCreator(need)}
+	creators := []*PossibleCreator{r.workloadCreator(need, user), r.unrenderedCreator(need, user), r.rareCreator(need.ID), r.operatorCreator(need.ID, user), r.variableCreator(need)}
 	for _, creator := range creators {
 		if creator != nil && creator.Likely {
 			return creator
 		}
 	}
 	return cmp.Or(creators...)
+}
+
+// CreatorOf returns what may make an object that no manifest shows, or nil.
+func (r *Run) CreatorOf(id cluster.ID) *PossibleCreator {
+	return r.creatorOf(cluster.Need{ID: id}, nil)
 }
 
 // PodCreator returns what may run pods in a namespace that no manifest shows, or nil.
@@ -122,15 +130,6 @@ func (r *Run) variableCreator(need cluster.Need) *PossibleCreator {
 	return nil
 }
 
-// passiveGroups hold custom kinds whose controllers make nothing but what the model knows of.
-var passiveGroups = []string{
-	"cert-manager.io", "external-secrets.io", "bitnami.com", "networking.istio.io", "security.istio.io",
-	"source.toolkit.fluxcd.io", "kustomize.toolkit.fluxcd.io", "notification.toolkit.fluxcd.io", "image.toolkit.fluxcd.io",
-	"app.k8s.io", "traefik.io",
-}
-
-var passiveKinds = []string{"ServiceMonitor", "PodMonitor", "PrometheusRule", "HTTPRoute", "GRPCRoute", "ReferenceGrant"}
-
 // mostOperators bounds the custom resources of one namespace that are looked at for each need.
 const mostOperators = 200
 
@@ -143,21 +142,35 @@ func (r *Run) operatorCreator(id cluster.ID, user *Step) *PossibleCreator {
 			candidates = index.Installers()
 		}
 		for _, item := range candidates[:min(len(candidates), mostOperators)] {
-			if user != nil && item == user.Item || slices.Contains(passiveGroups, item.Group) || slices.Contains(passiveKinds, item.Kind) {
+			makesMore := item.Traits().MakesMore
+			if user != nil && item == user.Item || makesMore == ecosystem.Never {
 				continue
 			}
 			creator := &PossibleCreator{Name: "the operator of " + item.String()}
 			switch {
 			case id.Namespace == "" && !r.takesEffectBefore(item, user):
-			case id.Kind == cluster.KindPod && item.Pods == nil, isNamedAfter(id.Name, item.Name):
+			case id.Kind == cluster.KindPod && item.Pods == nil, makesMore == ecosystem.Often && isNamedAfter(id.Name, item.Name):
 				creator.Likely = true
 				return creator
-			case possible == nil && (cluster.IsKindID(id) || id.Kind == cluster.KindSecret || id.Kind == cluster.KindConfigMap):
+			case possible == nil && makesMore == ecosystem.Often && (cluster.IsKindID(id) || id.Kind == cluster.KindSecret || id.Kind == cluster.KindConfigMap):
 				possible = creator
 			}
 		}
 	}
 	return possible
+}
+
+// rareCreator finds a custom resource that the object is named after, though it is not among what its operator is known to make.
+func (r *Run) rareCreator(id cluster.ID) *PossibleCreator {
+	for _, index := range r.Indexes() {
+		candidates := index.CustomResources(id.Namespace)
+		for _, item := range candidates[:min(len(candidates), mostOperators)] {
+			if item.Traits().MakesMore == ecosystem.Rarely && isNamedAfter(id.Name, item.Name) {
+				return &PossibleCreator{Name: "the operator of " + item.String(), MakesOthers: item}
+			}
+		}
+	}
+	return nil
 }
 
 func isNamedAfter(name, owner string) bool { return strings.Contains("-"+name+"-", "-"+owner+"-") }

@@ -49,7 +49,9 @@ func (c definitionCatalog) definitionFor(run *Run, gvk schema.GroupVersionKind) 
 		}
 	}
 	for supply := range run.state.Held.Supplies(cluster.KindID(gvk.GroupKind())) {
-		consider(supply.Item, held)
+		if !supply.IsOperatorsKind() {
+			consider(supply.Item, held)
+		}
 	}
 	for _, candidate := range c.byKind[gvk.GroupKind()] {
 		switch {

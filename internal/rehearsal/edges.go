@@ -48,7 +48,7 @@ func (s *Step) Preconditions(ctx context.Context) []Precondition {
 		}
 	}
 	if s.Item.Custom {
-		serves := func(source Source) bool { return cluster.Serves(source.Item.Object, gvk.Version) }
+		serves := func(source Source) bool { return source.ServesKind(gvk.Version) }
 		after(true, r.find(0, cluster.KindID(gvk.GroupKind()), serves).Source.Step, r.Provider(cluster.APIID(gvk.GroupVersion())))
 		if webhook := s.ownerWebhook(); webhook != nil {
 			after(true, webhook.Backend.Steps()...)

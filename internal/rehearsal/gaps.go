@@ -89,7 +89,7 @@ func (s *Step) checkKind() {
 	gap := Gap{Need: cluster.Need{
 		ID: cluster.KindID(gvk.GroupKind()), Field: s.Object.Get("apiVersion"), Relation: "is defined by", Effect: cluster.RefusesObject,
 	}}
-	gap.Answer = r.find(s.MappedAt, gap.ID, func(source Source) bool { return cluster.Serves(source.Item.Object, gvk.Version) })
+	gap.Answer = r.find(s.MappedAt, gap.ID, func(source Source) bool { return source.ServesKind(gvk.Version) })
 	if gap.Standing == Missing {
 		gap.Answer = r.find(s.MappedAt, cluster.APIID(gvk.GroupVersion()), nil)
 	}
@@ -102,6 +102,8 @@ func (s *Step) checkKind() {
 	case gap.Standing == Missing && s.Verdict.Checked && !s.Verdict.Cataloged && s.definition == nil && !r.Target.Complete:
 		// To supply a kind's schema is to say that the cluster has it.
 		return
+	case gap.Standing == Met && gap.Source.Timing == Own && gap.Source.IsOperatorsKind() && r.find(0, gap.ID, nil).Standing != Met:
+		gap.Standing = s.standingBehindOperator(gap.Source.Step)
 	case gap.Standing == Met && gap.Source.Timing == Own && r.applier.RacesDefinitions && r.find(0, gap.ID, nil).Standing != Met:
 		gap.Standing = Racing
 	}
@@ -111,6 +113,18 @@ func (s *Step) checkKind() {
 	gap.Rule = ruleFor(gap.Answer, ruleid.UnknownKind, ruleid.CRDOrder)
 	s.failsEarly = gap.Standing == Missing || gap.Standing == Late
 	s.note(gap)
+}
+
+// standingBehindOperator says whether a kind is served in time, where an operator makes its CRD for an earlier step.
+func (s *Step) standingBehindOperator(provider *Step) Standing {
+	switch {
+	case s.Run.applier.ChecksFirst && !s.Unchecked:
+		// Argo CD spares a resource its dry run only for a CRD that is itself in the sync.
+		return Late
+	case provider.Phase.Number == s.Phase.Number:
+		return Racing
+	}
+	return Met
 }
 
 // mayInstall reports whether an item is in the run's cluster, or goes there.

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"slices"
 
+	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 )
@@ -18,6 +19,21 @@ func (s *Step) doubtMissingFields() {
 	for i, found := range findings {
 		if found.Rule == ruleid.MissingField && len(found.Field) > 1 && found.Field[0].Key == "spec" && mayAdd(found.Field[len(found.Field)-1].Key) {
 			findings[i].Doubts = found.Doubts.With(finding.Inferred, "a Flux Kustomization of the repository patches such a field in")
+		}
+	}
+	s.reviseVerdict(findings)
+}
+
+// doubtPlatformsObject allows for a custom resource that only amends one which the platform keeps in a namespace of its own.
+func (s *Step) doubtPlatformsObject() {
+	if !s.Verdict.Refused || !s.Item.Custom || s.Existing != nil || s.Run.Lookup(s.Item.ID).Presence != cluster.Unknown || s.Run.applier.CreatesOnly ||
+		!slices.ContainsFunc(cluster.Platforms, func(platform *cluster.Platform) bool { return platform.Provides(cluster.NamespaceID(s.Namespace)) }) {
+		return
+	}
+	findings := slices.Clone(s.Verdict.Findings)
+	for i, found := range findings {
+		if found.Rule == ruleid.MissingField && len(found.Field) == 2 && found.Field[0].Key == "spec" {
+			findings[i].Doubts = found.Doubts.With(finding.UnknownCluster, "it may only amend an object that the platform keeps in that namespace")
 		}
 	}
 	s.reviseVerdict(findings)

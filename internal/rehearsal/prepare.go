@@ -113,7 +113,7 @@ func (r *Run) plan(ctx context.Context, catalog definitionCatalog) {
 			return item
 		}
 		definition, _ := definitionOf(object)
-		return cluster.NewItem(object, cmp.Or(r.Bundle.Namespace, "default"), r.Target.Version, definition)
+		return cluster.NewItem(object, cmp.Or(r.Bundle.Namespace, "default"), r.Target.Version, definition).Under(r.Target.Kinds)
 	})
 	if ctx.Err() != nil {
 		return

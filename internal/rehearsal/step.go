@@ -150,6 +150,7 @@ func (s *Step) judge() {
 	}
 	s.tryHelm3(request)
 	s.doubtMissingFields()
+	s.doubtPlatformsObject()
 	s.riskDoubtedSchema()
 	s.weighVerdict()
 }

@@ -61,6 +61,7 @@ var (
 // The reference rules.
 var (
 	ReferenceMissing  = ID{"reference-missing"}
+	RouteUnattached   = ID{"route-unattached"}
 	SelectorUnmatched = ID{"selector-unmatched"}
 	PortMismatch      = ID{"port-mismatch"}
 )

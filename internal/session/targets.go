@@ -9,6 +9,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/discover"
+	"github.com/slipway-lint/slipway/internal/ecosystem"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/settings"
@@ -47,12 +48,18 @@ func (s *Session) targetsOf(ctx context.Context, tree *bundle.Tree) (map[*bundle
 			}
 		}
 		key := fmt.Sprintf("%s %s %q %q %q %q", profile.Version(), profile.Platform, profile.Cluster, profile.Schemas, profile.AllowRegistry, profile.Assume)
+		var kinds ecosystem.Kinds
+		if file := s.Settings.FileOf(b.Path); file != nil && len(file.Kinds) > 0 {
+			key, kinds = key+file.Name, file.Kinds
+		}
 		if shared[key] == nil {
 			made, err := s.memory.target(ctx, files, profile)
 			if err != nil {
 				return nil, err
 			}
-			shared[key] = made
+			if shared[key] = made; kinds != nil {
+				made.Kinds = ecosystem.NewTable(kinds)
+			}
 		}
 		targets[b] = shared[key]
 	}

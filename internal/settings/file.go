@@ -10,6 +10,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
+	"github.com/slipway-lint/slipway/internal/ecosystem"
 	"github.com/slipway-lint/slipway/internal/render/argocd"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/ruleid"
@@ -35,6 +36,7 @@ type File struct {
 	Exclude    List[Pattern]      `yaml:"exclude" doc:"Files and folders that the search for manifests passes over."`
 	Overrides  []Override         `yaml:"overrides" doc:"Settings for some paths. A later entry wins over an earlier one."`
 	Clusters   map[string]Cluster `yaml:"clusters" doc:"Settings for all that goes to one cluster, by the name that the summary gives it."`
+	Kinds      ecosystem.Kinds    `yaml:"kinds" doc:"What the objects of your own kinds need, make and select, by KIND.GROUP."`
 	Exceptions []Exception        `yaml:"exceptions" doc:"Findings to leave out, each with its reason."`
 
 	// Name is the file's own name, and dir the absolute folder that its paths start from.

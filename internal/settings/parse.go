@@ -187,7 +187,10 @@ func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, name string) er
 		if into.Type() == reflect.TypeFor[Levels]() {
 			d.file.ruleLines[key.Value] = key.Line
 		}
-		item := reflect.New(into.Type().Elem()).Elem()
+		index, item := reflect.ValueOf(key.Value).Convert(into.Type().Key()), reflect.New(into.Type().Elem()).Elem()
+		if written, ok := index.Interface().(checked); ok && written.Check() != nil {
+			return d.errorAt(key, "%s: %w", name, written.Check())
+		}
 		if isNull(value) && item.Kind() == reflect.Slice {
 			return nil
 		}
@@ -195,7 +198,7 @@ func (d *decoder) decodeMap(node *yaml.Node, into reflect.Value, name string) er
 		if !isNull(value) || item.Kind() != reflect.Struct {
 			err = d.decode(value, item, strconv.Quote(key.Value))
 		}
-		into.SetMapIndex(reflect.ValueOf(key.Value), item)
+		into.SetMapIndex(index, item)
 		return err
 	})
 }

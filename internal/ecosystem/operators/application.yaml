@@ -1,0 +1,2 @@
+"*.app.k8s.io":
+  makes-more: never

@@ -1,0 +1,2 @@
+"*.cilium.io":
+  makes-more: never

@@ -1,0 +1,2 @@
+"*.helm.cattle.io":
+  installs-kinds: true

@@ -1,0 +1,2 @@
+"*.kro.run":
+  installs-kinds: true

@@ -1,0 +1,3 @@
+OnePasswordItem.onepassword.com:
+  makes:
+  - {kind: Secret, name: <metadata.name>}

@@ -1,0 +1,2 @@
+"*.operators.coreos.com":
+  installs-kinds: true

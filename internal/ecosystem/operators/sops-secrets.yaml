@@ -1,0 +1,3 @@
+SopsSecret.isindir.github.com:
+  makes:
+  - {each: spec.secretTemplates.*, kind: Secret, name: <.name>}

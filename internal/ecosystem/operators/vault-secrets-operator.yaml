@@ -1,0 +1,3 @@
+VaultSecret.ricoberger.de:
+  makes:
+  - {kind: Secret, name: <metadata.name>}

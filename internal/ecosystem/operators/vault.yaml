@@ -1,0 +1,3 @@
+Vault*Secret.secrets.hashicorp.com:
+  makes:
+  - {kind: Secret, name: [<spec.destination.name>, <metadata.name>]}
