@@ -3,15 +3,21 @@ package reference
 
 import (
 	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/analyzers/internal/pod"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
 // Analyzer reports the reference rules.
-var Analyzer = &analyzers.Analyzer{Name: "reference", Rules: []*analyzers.Rule{missingRule, selectorRule, portRule, unattachedRule}, Run: run}
+var Analyzer = &analyzers.Analyzer{Name: "reference", Run: run, Rules: []*analyzers.Rule{
+	missingRule, selectorRule, portRule, unattachedRule, routeConflictRule, pod.CannotStartRule, pod.ContentionRule,
+}}
 
 func run(pass *analyzers.Pass) error {
+	pod.Check(pass)
+	reportRouteConflicts(pass)
+	reportMisspeltResources(pass)
 	for _, run := range pass.Rehearsal.Runs {
 		report := func(found finding.Finding) { pass.Report(run, found) }
 		if run.MissingProject != nil {

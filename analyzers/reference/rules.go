@@ -40,7 +40,7 @@ var selectorRule = &analyzers.Rule{
 var portRule = &analyzers.Rule{
 	Name:     ruleid.PortMismatch.Name,
 	Severity: finding.Warning,
-	Summary:  "A Service targets a port name that its pods lack, or an Ingress or route names a port that its Service lacks.",
+	Summary:  "A Service targets a port name that its pods lack, an Ingress or route names a port that its Service lacks, or a probe one that its container lacks.",
 	Why:      "Nothing checks a port across two objects, so the apply succeeds and the traffic goes nowhere.",
 	Remedy:   "Use a name or number that the other object has. A numeric targetPort needs no entry in the container.",
 	Example: analyzers.Example{

@@ -15,6 +15,9 @@ func run(pass *analyzers.Pass) error {
 			if isWorthReporting(run, webhook) {
 				pass.Report(run, backendFinding(run, webhook))
 			}
+			for _, found := range unreachable(run, webhook) {
+				pass.Report(run, found)
+			}
 		}
 	}
 	return nil

@@ -28,9 +28,11 @@ var cycleRule = &analyzers.Rule{
 var backendRule = &analyzers.Rule{
 	Name:     ruleid.WebhookBackend.Name,
 	Severity: finding.Error,
-	Summary:  "A webhook, a conversion webhook or an APIService has no Service, no such port, or no pods behind it.",
+	Summary:  "A webhook, a conversion webhook or an APIService has no Service, no such port or no pods behind it, or the server cannot reach or trust them.",
 	Why: "The server accepts the registration without trying it. Later it refuses every request that needs the backend, " +
-		"in any namespace and from any user. A configuration that an uninstall left behind does the same.",
+		"in any namespace and from any user. A configuration that an uninstall left behind does the same. " +
+		"So does a Certificate that lacks the Service's name, a CA that is injected from an object which does not exist, " +
+		"and a NetworkPolicy that lets only pods in.",
 	Remedy: "Point the reference at a Service and port that lead to the backend's pods, or delete the leftover registration.",
 	Example: analyzers.Example{
 		Args:    sample.EmptyCluster,

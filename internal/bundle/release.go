@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/helm"
 	"github.com/slipway-lint/slipway/internal/render/helm/expand"
 )
 
@@ -16,6 +17,8 @@ type Release struct {
 	Oversize *expand.Oversize
 	// ValuesUnknown is true when it has values that are not in the input.
 	ValuesUnknown bool
+	// Request is what it was rendered from. It is nil for a chart that is not at hand.
+	Request *helm.Request
 	ReleaseOptions
 }
 
@@ -35,4 +38,10 @@ type HelmAction struct {
 	Waits, WaitsForJobs bool
 	// SkipsCRDs and ReplacesCRDs are about the crds folder, of which Helm creates what is not there.
 	SkipsCRDs, ReplacesCRDs bool
+}
+
+// HasValues reports whether the chart was given any values beside its defaults.
+func (r *Release) HasValues() bool {
+	given := r.Request
+	return given != nil && len(given.ValueFiles)+len(given.Values)+len(given.SetValues)+len(given.SetStrings) > 0
 }

@@ -40,6 +40,8 @@ type Request struct {
 type Rehearsal struct {
 	// Runs are those to report on, each after the ones that it follows.
 	Runs []*Run
+	// All are those and the others, for what is decided across bundles.
+	All []*Run
 	// Costs are those of the CEL in policies and webhooks.
 	Costs *admission.Meter
 	// Departures are those of every run, and of the roots that are gone.
@@ -103,10 +105,10 @@ func Rehearse(ctx context.Context, request Request) *Rehearsal {
 	for _, run := range s.runs {
 		run.settle()
 	}
-	return &Rehearsal{Runs: s.runs, Costs: &s.costs, Departures: s.departures}
+	return &Rehearsal{Runs: s.runs, All: s.runs, Costs: &s.costs, Departures: s.departures}
 }
 
 // Only returns the same rehearsal, to report on some of its bundles.
 func (r *Rehearsal) Only(wanted func(*bundle.Bundle) bool) *Rehearsal {
-	return &Rehearsal{Runs: slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !wanted(run.Bundle) }), Costs: r.Costs, Departures: r.Departures}
+	return &Rehearsal{Runs: slices.DeleteFunc(slices.Clone(r.Runs), func(run *Run) bool { return !wanted(run.Bundle) }), All: r.All, Costs: r.Costs, Departures: r.Departures}
 }

@@ -19,6 +19,7 @@ var (
 	RenderFailed    = ID{"render-failed"}
 	RenderSkipped   = ID{"render-skipped"}
 	NotDeployed     = ID{"not-deployed"}
+	NoEffect        = ID{"no-effect"}
 	LimitExceeded   = ID{"limit-exceeded"}
 	UnreadableFile  = ID{"unreadable-file"}
 )
@@ -64,6 +65,9 @@ var (
 	RouteUnattached   = ID{"route-unattached"}
 	SelectorUnmatched = ID{"selector-unmatched"}
 	PortMismatch      = ID{"port-mismatch"}
+	RouteConflict     = ID{"route-conflict"}
+	PodCannotStart    = ID{"pod-cannot-start"}
+	VolumeContention  = ID{"volume-contention"}
 )
 
 // The admission rules.

@@ -91,7 +91,7 @@ func (r *Renderer) Chart(ctx context.Context, request helm.Request) (render.Resu
 		func(rendered helm.Result) bool { return rendered.Failure == nil })
 	return r.handOut(rendered.Result, record), &bundle.Release{
 		Name: rendered.ReleaseName, Named: request.ReleaseName != "", CRDs: slices.Clone(rendered.CRDs),
-		Oversize: rendered.Oversize, ValuesUnknown: request.ValuesUnknown,
+		Oversize: rendered.Oversize, ValuesUnknown: request.ValuesUnknown, Request: &request,
 	}
 }
 
