@@ -9,7 +9,7 @@ var Analyzer = &analyzers.Analyzer{
 	Name: "input",
 	Rules: []*analyzers.Rule{
 		syntaxRule, duplicateKeyRule, notAnObjectRule, objectDroppedRule, duplicateObjectRule,
-		renderFailedRule, renderSkippedRule, notDeployedRule, limitExceededRule, unreadableFileRule,
+		renderFailedRule, renderSkippedRule, notDeployedRule, noEffectRule, limitExceededRule, unreadableFileRule,
 	},
 	Run: run,
 }

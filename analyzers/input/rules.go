@@ -106,6 +106,21 @@ var notDeployedRule = &analyzers.Rule{
 	},
 }
 
+const patchesSettings = kustomization + "- settings.yaml\npatches:\n- patch: '- {op: add, path: /immutable, value: true}'\n  target: {kind: ConfigMap, name: "
+
+var noEffectRule = &analyzers.Rule{
+	Name:     ruleid.NoEffect.Name,
+	Severity: finding.Warning,
+	Summary:  "A patch, an image or a replacement matches no object, or a chart never reads a value.",
+	Why: "kustomize and Helm pass over it without a word, so the build succeeds and the change never reaches the cluster. " +
+		"One that several bundles share is reported only if it has no effect in any of them.",
+	Remedy: "Correct the name or the nesting, or remove it.",
+	Example: analyzers.Example{
+		Failing: patchesSettings + "setings}\n" + settingsFile,
+		Mended:  patchesSettings + "settings}\n" + settingsFile,
+	},
+}
+
 var limitExceededRule = &analyzers.Rule{
 	Name:     ruleid.LimitExceeded.Name,
 	Severity: finding.Error,

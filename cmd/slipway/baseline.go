@@ -25,6 +25,7 @@ func newBaselineCommand() *cobra.Command {
 	}
 	flags.addVersion(command)
 	flags.addInput(command)
+	flags.addExploring(command)
 	flags.addRules(command)
 	command.Flags().StringVar(&file, "baseline", "", "the `FILE` to write (default the one that lint would read)")
 	return command

@@ -20,7 +20,7 @@ type inputFlags struct {
 	noCache, verbose                          bool
 
 	config                              string
-	noConfig                            bool
+	noConfig, exploreValues             bool
 	policies, enable, disable, severity []string
 
 	failOn, baseline, changedSince, base string
@@ -90,6 +90,10 @@ func (f *inputFlags) addRules(command *cobra.Command) {
 	for _, name := range []string{"enable", "disable"} {
 		completeWith(command, name, completeRulesAndPacks)
 	}
+}
+
+func (f *inputFlags) addExploring(command *cobra.Command) {
+	command.Flags().BoolVar(&f.exploreValues, "explore-values", false, "also render the branches of charts that the given values leave off")
 }
 
 // addChanges adds the flags that say which change is judged.

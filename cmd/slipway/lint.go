@@ -38,6 +38,7 @@ func newLintCommand() *cobra.Command {
 	}
 	options.addVersion(command)
 	options.addInput(command)
+	options.addExploring(command)
 	options.addRules(command)
 	options.addVerdict(command)
 	addFormat(command, &options.format, report.Formats())

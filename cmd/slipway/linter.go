@@ -62,6 +62,7 @@ func (f *inputFlags) sessionConfig(reader *pathReader, args []string) (session.C
 		Schemas: reader.ofFlag("schemas", f.schemas, false),
 	}
 	config.RunFlags = settings.Run{Policy: reader.ofFlag("policy", f.policies, false), FailOn: settings.Threshold(f.failOn), NoCache: f.noCache, FailUnchecked: f.failUnchecked}
+	config.RunFlags.ExploreValues = f.exploreValues
 	if f.baseline != "" {
 		config.RunFlags.Baseline = settings.Path(reader.here.Name(f.baseline))
 	}

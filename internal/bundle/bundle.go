@@ -8,6 +8,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/source"
+	"github.com/slipway-lint/slipway/internal/vendored"
 )
 
 // Applier names who sends a bundle to the cluster.
@@ -147,6 +148,8 @@ type Tree struct {
 	Files []File
 	// Sources reads the files again, to quote or edit them.
 	Sources *source.Files
+	// Vendored holds the remote sources that were fetched. It may be nil.
+	Vendored *vendored.Store
 }
 
 // File is one file that was met.

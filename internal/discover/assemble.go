@@ -44,7 +44,8 @@ func (l *loader) assemble(ctx context.Context, roots []*root, syncs []*syncNode)
 	l.assignClusters(plain, syncs)
 	l.finish(bundles)
 	l.reportLeftOut(ctx, slices.Concat(roots, l.patches), bundles)
-	return &bundle.Tree{Bundles: bundles, Files: l.listFiles(bundles), Sources: l.files}
+	l.reportMisses(bundles, syncs)
+	return &bundle.Tree{Bundles: bundles, Files: l.listFiles(bundles), Sources: l.files, Vendored: l.vendored}
 }
 
 func (l *loader) noteRoot(u *root) {

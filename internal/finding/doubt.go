@@ -23,6 +23,7 @@ const (
 	Inferred          DoubtKind = "inferred"
 	Suspended         DoubtKind = "suspended"
 	NoPods            DoubtKind = "no-pods"
+	UnusedValues      DoubtKind = "unused-values"
 	// UnseenSupplier is on what is missing, where something that cannot be read offline may well supply it.
 	UnseenSupplier DoubtKind = "unseen-supplier"
 	// Idle is on every finding in what is not applied as it stands, and makes a note of it.
@@ -45,6 +46,7 @@ var settlements = map[DoubtKind]string{
 	GuessedCRD:        "give the CRD with --schemas, or list its URL under crds in .slipway.yaml and run slipway vendor",
 	GuessedRelease:    "set --release-name",
 	GuessedRepository: "add that repository as a git remote, if it is this one",
+	UnusedValues:      "give them with --values",
 	GuessedRole:       nameThePath,
 	UnseenSupplier:    "set --cluster, or list it under assume in .slipway.yaml",
 	Idle:              "name it as a PATH, or set deployed: yes for it in .slipway.yaml",

@@ -23,4 +23,28 @@ type Place struct {
 	// Literal is true when the text at Key is this very field in plain YAML or JSON: not a
 	// template, not encrypted, and not an instruction such as namePrefix.
 	Literal bool
+	// Printed is set for a field that a chart's template made of a value.
+	Printed *Printed
 }
+
+// Printed says where a value was given, and which action printed it. Action is zero in a chart that is packed.
+type Printed struct {
+	Value, Action source.Position
+	Form          PrintedForm
+}
+
+// PrintedForm is what a template made of a value.
+type PrintedForm int
+
+const (
+	// Table is for a part of a mapping or a list that is printed whole.
+	Table PrintedForm = iota
+	// MisplacedTable is for one that is printed at the wrong depth.
+	MisplacedTable
+	// Scalar is for a field that is the value, or whose faulty part is.
+	Scalar
+	// Retyped is for a number or a boolean, whose type the template decides by its quotes.
+	Retyped
+	// Fragment is for a field that is mostly the template's own text.
+	Fragment
+)

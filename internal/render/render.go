@@ -41,6 +41,8 @@ type Result struct {
 	Incomplete bool
 	// ObjectDoubts say why its objects may not be sent as they were rendered.
 	ObjectDoubts finding.Doubts
+	// Edits are those that it was given.
+	Edits []Edits
 	// Remotes are the sources outside the tree that it refers to, vendored or not.
 	Remotes []vendored.Remote
 }
@@ -60,7 +62,7 @@ func (r *Result) Add(other Result) {
 	r.Findings = append(r.Findings, other.Findings...)
 	r.Reads, r.Failure = append(r.Reads, other.Reads...), cmp.Or(r.Failure, other.Failure)
 	r.Inputs = append(r.Inputs, other.Inputs...)
-	r.Remotes = append(r.Remotes, other.Remotes...)
+	r.Remotes, r.Edits = append(r.Remotes, other.Remotes...), append(r.Edits, other.Edits...)
 	r.Incomplete, r.ObjectDoubts = r.Incomplete || other.Incomplete, r.ObjectDoubts.And(other.ObjectDoubts)
 }
 

@@ -24,6 +24,9 @@ func (s *Session) analyze(ctx context.Context, rehearsed *rehearsal.Rehearsal) (
 		Context: ctx, Rehearsal: rehearsed,
 		Enabled: s.rememberingEnabled(),
 		Report: func(run *rehearsal.Run, f finding.Finding) {
+			if len(run.Bundle.Edits) > 0 {
+				f = f.AtCause()
+			}
 			lock.Lock()
 			defer lock.Unlock()
 			found[run] = append(found[run], f)

@@ -151,6 +151,9 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 		return nil, secrets.Error(err)
 	}
 	change := s.changeTo(ctx, tree, targets)
+	if err := s.exploreValues(ctx, tree, rehearsed, change.touches, found); err != nil {
+		return nil, secrets.Error(err)
+	}
 	kept, excepted := s.filter(ctx, tree, change.touches, found)
 	kept = change.withoutOld(ctx, kept)
 	fresh, known := s.Baseline.Split(kept, secrets)

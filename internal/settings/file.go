@@ -52,6 +52,7 @@ type Run struct {
 	Policy        List[Path] `yaml:"policy" doc:"Files or folders with more Rego rules."`
 	FailOn        Threshold  `yaml:"fail-on" doc:"The least severity that makes the run fail."`
 	FailUnchecked bool       `yaml:"fail-unchecked" doc:"Fail if any object had no schema, or any part could not be rendered."`
+	ExploreValues bool       `yaml:"explore-values" doc:"Also render the branches of charts that the given values leave off."`
 	Baseline      Path       `yaml:"baseline" doc:"The file of known findings, which do not fail the run."`
 	Format        string     `yaml:"format" doc:"The format in which lint writes to standard output."`
 	NoCache       bool       `yaml:"no-cache" doc:"Neither read nor write the cache."`

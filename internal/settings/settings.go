@@ -51,6 +51,7 @@ func (r Run) under(over Run) Run {
 		Policy: either(over.Policy, r.Policy), FailOn: cmp.Or(over.FailOn, r.FailOn),
 		Baseline: cmp.Or(over.Baseline, r.Baseline), Format: cmp.Or(over.Format, r.Format),
 		NoCache: over.NoCache || r.NoCache, FailUnchecked: over.FailUnchecked || r.FailUnchecked,
+		ExploreValues: over.ExploreValues || r.ExploreValues,
 	}
 }
 

@@ -27,6 +27,9 @@ func (a Application) helm(source manifest.Value) declared.Helm {
 		SkipsMissingFiles: spec.Get("ignoreMissingValueFiles").Bool(), SkipsCRDs: spec.Get("skipCrds").Bool(),
 	}
 	request := &options.Request
+	if spec.Get("valuesObject").Map() == nil && values != nil {
+		request.ValueSources = []helm.ValueSource{{Origin: a.Origin, Value: spec.Get("values")}}
+	}
 	if version, err := schemas.ParseVersion(spec.Get("kubeVersion").Text()); err == nil {
 		request.KubeVersion = version
 	}

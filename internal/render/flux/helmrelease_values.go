@@ -27,6 +27,7 @@ type releaseValues struct {
 	unknownKeys []string
 	anyUnknown  bool
 	faults      []finding.Finding
+	sources     []helm.ValueSource
 }
 
 // addValues returns what keeps Flux from putting them together.
@@ -42,7 +43,7 @@ func (r reader) addValues(request *helm.Request) []finding.Finding {
 		}
 	}
 	v.anyUnknown = v.anyUnknown || r.object.IsUnknown(inline.Path()) || r.spec.Get("upgrade", "preserveValues").Bool()
-	request.Declaration, request.ValuesField = r.object, inline.Path()
+	request.Declaration, request.ValuesField, request.ValueSources = r.object, inline.Path(), v.sources
 	request.Values, request.ValuesUnknown = declared.MergeValues(v.merged, v.inline), v.anyUnknown || len(v.unknownKeys) > 0
 	if !v.anyUnknown {
 		request.UnknownKeys = slices.Compact(slices.Sorted(slices.Values(v.unknownKeys)))
@@ -95,13 +96,20 @@ func (v *releaseValues) addFrom(from manifest.Value) {
 	default:
 		v.merged = declared.MergeValues(v.merged, values)
 		v.doubtLeaves(manifest.NewValue(values), holdsVariable)
+		holder, key := v.entryOf(from)
+		v.sources = append(v.sources, helm.ValueSource{Origin: holder.Origin, Value: holder.Get("data").Key(key)})
 	}
+}
+
+// entryOf returns the object that valuesFrom names, which may be nil, and the key in it.
+func (v *releaseValues) entryOf(from manifest.Value) (holder *manifest.Object, key string) {
+	return v.view.Find(from.Get("kind").Text(), v.namespace, from.Get("name").Text()), cmp.Or(from.Get("valuesKey").Text(), "values.yaml")
 }
 
 // textOf returns the entry that valuesFrom names, if it is in the input and in the clear.
 func (v *releaseValues) textOf(from manifest.Value) (text string, isRead bool) {
-	kind, key := from.Get("kind").Text(), cmp.Or(from.Get("valuesKey").Text(), "values.yaml")
-	holder := v.view.Find(kind, v.namespace, from.Get("name").Text())
+	kind := from.Get("kind").Text()
+	holder, key := v.entryOf(from)
 	if holder == nil {
 		return "", false
 	}

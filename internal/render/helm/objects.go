@@ -6,7 +6,6 @@ import (
 	"github.com/slipway-lint/slipway/internal/render/helm/expand"
 	"github.com/slipway-lint/slipway/internal/ruleid"
 	"github.com/slipway-lint/slipway/internal/secret"
-	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // add reads the objects of one manifest.
@@ -20,16 +19,17 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 	file := manifest.Read(rendered.Home.File, rendered.Text, dialect)
 	secrets := secret.OfText(rendered.Text)
 	for _, problem := range file.Problems {
-		if !isWritten {
-			problem = lines.placeProblem(problem)
-		}
 		// What does not parse gives no Secret in which its values could be found later.
 		problem.Message, problem.Remedy = secrets.Text(problem.Message), secrets.Text(problem.Remedy)
-		r.addProblem(problem, rendered.Doubtful)
+		found := finding.FromProblem(problem)
+		if !isWritten {
+			found = lines.placeProblem(problem)
+		}
+		r.addProblem(found, problem, rendered.Doubtful)
 	}
 	for _, object := range file.Objects {
 		if !isWritten {
-			object.Origin = templateOrigin{inOutput: object.Origin, lines: lines}
+			object.Origin = templateOrigin{object: object, inOutput: object.Origin, lines: lines}
 		}
 		if rendered.Doubtful {
 			object.Unknown = append(object.Unknown, emptyFields(object.Root())...)
@@ -43,10 +43,9 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 	}
 }
 
-func (r *Result) addProblem(problem manifest.Problem, doubtful bool) {
-	found := finding.FromProblem(problem)
+func (r *Result) addProblem(found finding.Finding, problem manifest.Problem, doubtful bool) {
 	if doubtful && problem.Rule == ruleid.YAMLSyntax {
-		found = expand.Skipped(problem.At, "this template gives no valid YAML with the values that are in the input, so it was not checked",
+		found = expand.Skipped(found.At, "this template gives no valid YAML with the values that are in the input, so it was not checked",
 			"Give the values and dependencies that it is installed with.")
 	}
 	r.Findings = append(r.Findings, found)
@@ -66,60 +65,4 @@ func emptyFields(value manifest.Value) []manifest.Path {
 		found = append(found, emptyFields(item)...)
 	}
 	return found
-}
-
-// templateOrigin finds a field in a template's output, and then that line in the source.
-type templateOrigin struct {
-	inOutput manifest.Origin
-	lines    *sourceMap
-}
-
-func (o templateOrigin) Locate(path manifest.Path) manifest.Place {
-	place := o.inOutput.Locate(path)
-	return manifest.Place{Key: o.lines.place(place.Key), Value: o.lines.place(place.Value), Exact: place.Exact}
-}
-
-// sourceMap leads from the output of one template to the source.
-type sourceMap struct {
-	name        string
-	home        source.Position
-	traces      func() map[string][]expand.Line
-	declaration *manifest.Object
-	valuesField manifest.Path
-}
-
-func (m *sourceMap) placeProblem(problem manifest.Problem) manifest.Problem {
-	problem.At = m.place(problem.At)
-	if problem.Other.File != "" {
-		problem.Other = m.place(problem.Other)
-	}
-	return problem
-}
-
-func (m *sourceMap) place(inOutput source.Position) source.Position {
-	if m.traces == nil {
-		return m.home
-	}
-	lines := m.traces()[m.name]
-	// A parser may stop on a blank line, which has no source.
-	for i := min(inOutput.Line, len(lines)) - 1; i >= 0; i-- {
-		switch line := lines[i]; {
-		case line.Inline != nil && m.declaration != nil:
-			return m.declaration.Locate(append(m.valuesField.Child(), line.Inline...)).Key
-		case line.At.File != "":
-			return placeInLine(line, inOutput)
-		}
-	}
-	return m.home
-}
-
-// placeInLine keeps columns as far as the output repeats the source, and stops at the first action.
-func placeInLine(line expand.Line, inOutput source.Position) source.Position {
-	at := line.At
-	start, end := max(inOutput.Column-1-line.Indent, 0), inOutput.EndColumn-1-line.Indent
-	if start < end && end <= line.Verbatim {
-		at.EndColumn = at.Column + end
-	}
-	at.Column += min(start, line.Verbatim)
-	return at
 }

@@ -64,6 +64,8 @@ type Request struct {
 	// It may be nil.
 	Declaration *manifest.Object
 	ValuesField manifest.Path
+	// ValueSources hold the rest of Values. A later one overrides an earlier, and the declaration all.
+	ValueSources []ValueSource
 	// ReleaseNameField is where Declaration gives the name, or would.
 	ReleaseNameField manifest.Path
 }
@@ -122,13 +124,12 @@ func (r *Renderer) Render(ctx context.Context, request Request) Result {
 		result.Findings = append(result.Findings, atInlineValue(found, request))
 	}
 	result.Incomplete = result.Incomplete || output.Incomplete
+	given := newGivenValues(request, r.environment.Files, topOfChart(input.Chart), output.Unread)
 	traces := r.traceLater(ctx, expand.TraceInput{Input: input, Omitted: output.Omitted})
 	for _, rendered := range output.Manifests {
-		result.add(rendered, &sourceMap{
-			name: rendered.Name, home: rendered.Home, traces: traces,
-			declaration: request.Declaration, valuesField: request.ValuesField,
-		})
+		result.add(rendered, &sourceMap{Manifest: rendered, traces: traces, given: given})
 	}
+	result.Edits = []render.Edits{given}
 	return result
 }
 

@@ -2,6 +2,7 @@ package helmfile
 
 import (
 	"cmp"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/json"
 
@@ -31,9 +32,18 @@ func (r *Release) declare() {
 
 type origin struct{ places map[string]source.Position }
 
+// placeKey spells a path alike, whether its keys were taken for fields or for the entries of a map.
+func placeKey(path manifest.Path) string {
+	path = slices.Clone(path)
+	for i := range path {
+		path[i].InMap = false
+	}
+	return path.String()
+}
+
 func (o *origin) Locate(path manifest.Path) manifest.Place {
 	for length := len(path); length > 0; length-- {
-		if at, isWritten := o.places[path[:length].String()]; isWritten {
+		if at, isWritten := o.places[placeKey(path[:length])]; isWritten {
 			return manifest.Place{Key: at, Value: at, Exact: length == len(path)}
 		}
 	}

@@ -79,7 +79,7 @@ func (v *valueSet) notePlaces(n node, depth int) {
 	for _, item := range n.Items() {
 		v.notePlaces(n.child(item), depth)
 	}
-	v.places[slices.Concat(ValuesField, n.Path()[depth:]).String()] = n.at()
+	v.places[placeKey(slices.Concat(ValuesField, n.Path()[depth:]))] = n.at()
 }
 
 func asWritten(leaf any) any { return leaf }

@@ -14,6 +14,7 @@ func (p *plan) assemble(o *outcome) []*manifest.Object {
 	for _, problem := range o.warnings {
 		p.report(finding.FromProblem(problem))
 	}
+	p.noteEdits(o.unmatched)
 	owners := map[string]*input{}
 	var dropped []*step
 	for _, s := range p.steps {

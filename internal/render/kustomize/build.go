@@ -17,7 +17,8 @@ type outcome struct {
 	// warnings are the problems in resource files that do not stop a build.
 	warnings []manifest.Problem
 	// faults counts the failures that the library met.
-	faults int
+	faults    int
+	unmatched []unmatched
 }
 
 type rendered struct {
@@ -38,6 +39,7 @@ func (p *plan) build(root *layer) *outcome {
 		}
 		if result.Error == "" {
 			p.collect(o, result.Objects)
+			o.unmatched = p.findUnmatched(o)
 			break
 		}
 		p.repair(o, result.Error)

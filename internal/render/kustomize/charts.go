@@ -56,6 +56,7 @@ func (p *plan) addChart(l *layer, c chart, at spot) {
 	}
 	rendered := p.charts.Render(p.ctx, request)
 	p.result.Findings = append(p.result.Findings, rendered.Findings...)
+	p.result.Edits = append(p.result.Edits, rendered.Edits...)
 	p.noteRemotes(rendered.Remotes...)
 	s.missing, p.result.Failure = rendered.Incomplete, cmp.Or(p.result.Failure, rendered.Failure)
 	p.result.Incomplete = p.result.Incomplete || rendered.Incomplete
@@ -95,18 +96,18 @@ func (p *plan) chartRequest(l *layer, c chart, at spot) (helm.Request, []finding
 		return request, faults
 	}
 	// Values are merged here, since valuesInline stands between the files.
-	var layers []map[string]any
+	var layers []spot
 	load := func(reference string, at spot) {
 		in, more := p.open(l, reference, at)
 		if faults = append(faults, more...); in != nil {
 			documents, problems := parse(in.name, in.data, manifest.Helm)
 			if faults = append(faults, refusalsAmong(problems)...); len(documents) > 0 {
-				layers = append(layers, documents[0].value.Map())
+				layers = append(layers, documents[0])
 			}
 		}
 	}
-	inline := at.field("valuesInline").value.Map()
-	if c.ValuesFile != "" && (c.ValuesMerge != "replace" || len(inline) == 0) {
+	inline := at.field("valuesInline")
+	if c.ValuesFile != "" && (c.ValuesMerge != "replace" || len(inline.value.Map()) == 0) {
 		load(c.ValuesFile, at.field("valuesFile"))
 	}
 	if c.ValuesMerge != "merge" {
@@ -118,18 +119,19 @@ func (p *plan) chartRequest(l *layer, c chart, at spot) (helm.Request, []finding
 		load(reference, at.field("additionalValuesFiles").item(i))
 	}
 	for _, values := range layers {
-		request.Values = mergeValues(request.Values, values)
+		request.Values = mergeValues(request.Values, values.value.Map())
+		request.ValueSources = append(request.ValueSources, helm.ValueSource{Origin: values.origin, Value: values.value})
 	}
 	return request, faults
 }
 
-func (p *plan) defaultValues(chart string) map[string]any {
+func (p *plan) defaultValues(chart string) spot {
 	if in, err := p.tree.read(path.Join(chart, "values.yaml")); err == nil {
 		if documents, _ := parse(in.name, in.data, manifest.Helm); len(documents) > 0 {
-			return documents[0].value.Map()
+			return documents[0]
 		}
 	}
-	return nil
+	return spot{}
 }
 
 func (p *plan) locateChart(l *layer, c chart, at spot) (string, []finding.Finding) {

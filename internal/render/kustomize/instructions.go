@@ -11,8 +11,8 @@ import (
 	"github.com/slipway-lint/slipway/internal/secret"
 )
 
-func (p *plan) addInstruction(l *layer, at spot, claim claim, write func(*types.Kustomization)) {
-	p.add(l, &step{at: at, claim: claim, write: write, alters: everything})
+func (p *plan) addInstruction(l *layer, at spot, claim claim, write func(*types.Kustomization)) *step {
+	return p.add(l, &step{at: at, claim: claim, write: write, alters: everything})
 }
 
 func (p *plan) addNames(l *layer, own settings) {
@@ -64,7 +64,7 @@ func (p *plan) addWorkloadSettings(l *layer, own settings) {
 			at = own.at("imageTags").item(i - len(own.Images))
 		}
 		if image != (types.Image{}) {
-			p.addInstruction(l, at, claimImage(image, at), func(k *types.Kustomization) { k.Images = append(k.Images, image) })
+			p.addInstruction(l, at, claimImage(image, at), func(k *types.Kustomization) { k.Images = append(k.Images, image) }).aimAtImage(image)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"path"
@@ -261,5 +262,6 @@ func (p *plan) addFileSetting(l *layer, reference string, at spot, write func(k 
 		return
 	}
 	name := p.use(in)
+	s.hasFieldSpecs = bytes.Contains(in.data, []byte("images"))
 	s.write = func(k *types.Kustomization) { write(k, name) }
 }

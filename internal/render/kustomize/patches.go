@@ -91,7 +91,7 @@ func (p *plan) addPatch(l *layer, entry types.Patch, at, text spot) []*step {
 	for _, part := range whole.parts(p.lacksObjects(l, len(p.steps))) {
 		s := p.add(l, &step{at: text, patch: part, alters: part.mayAlter})
 		if entry.Target != nil {
-			s.selectors = []spot{at.field("target")}
+			s.selectors, s.aims = []spot{at.field("target")}, []aim{aimAt(at.field("target"), "patch", entry.Target)}
 		}
 		steps = append(steps, s)
 	}

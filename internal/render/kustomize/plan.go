@@ -74,6 +74,11 @@ type step struct {
 	// selectors are the mappings in which it names objects by group, version and kind.
 	selectors []spot
 	variable  string
+	// aims are those that may meet nothing without a word. image is set for an entry of images.
+	aims  []aim
+	image *types.Image
+	// hasFieldSpecs is true when it may let images reach more fields.
+	hasFieldSpecs bool
 
 	// provides is true when objects come of it, and missing when some of them are not in the build.
 	provides, missing bool

@@ -223,6 +223,8 @@ func (p *plan) addOtherPlugin(c plugin) {
 		}
 	case "ImageTagTransformer":
 		s.claim = claimImage(c.ImageTag, c.at.field("imageTag"))
+		s.hasFieldSpecs = true
+		s.aimAtImage(c.ImageTag)
 	case "ReplicaCountTransformer":
 		s.claim = claimReplicas(c.Replica, c.at.field("replica"))
 	case "ValueAddTransformer":

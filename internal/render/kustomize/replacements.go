@@ -74,8 +74,11 @@ func (p *plan) addReplacement(l *layer, replacement types.Replacement, at spot) 
 	if source := replacement.Source; source != nil {
 		p.noteCopy(source.Kind, source.FieldPath)
 	}
-	for i := range replacement.Targets {
-		s.selectors = append(s.selectors, at.field("targets").item(i).field("select"))
+	for i, target := range replacement.Targets {
+		selector := at.field("targets").item(i).field("select")
+		if s.selectors = append(s.selectors, selector); target != nil && target.Select != nil {
+			s.aims = append(s.aims, aimAt(selector, "replacement's target", target.Select))
+		}
 	}
 	s.assigns = func(h *history) []manifest.Path {
 		var paths []manifest.Path

@@ -14,7 +14,8 @@ type record struct {
 	HasPointers []bool
 	Warnings    []manifest.Problem
 	// Dropped are the steps that were left out of the build.
-	Dropped []int
+	Dropped   []int
+	Unmatched []unmatched
 }
 
 // outcome builds the root, unless an earlier run did. A build that fails is never kept.
@@ -58,7 +59,7 @@ func (p *plan) key() cache.Key {
 }
 
 func (p *plan) encodeOutcome(o *outcome) ([]byte, bool) {
-	r := record{Warnings: o.warnings}
+	r := record{Warnings: o.warnings, Unmatched: o.unmatched}
 	contents := []any{}
 	for _, object := range o.objects {
 		content, hasPointers, ok := p.withPointers(object.content)
@@ -85,7 +86,7 @@ func (p *plan) decodeOutcome(data []byte) *outcome {
 	if !ok || json.Unmarshal([]byte(entry.Get("record").Text()), &r) != nil || len(r.Marks) != len(contents) || len(r.HasPointers) != len(contents) {
 		return nil
 	}
-	o := &outcome{warnings: r.Warnings}
+	o := &outcome{warnings: r.Warnings, unmatched: r.Unmatched}
 	for i, stored := range contents {
 		content := stored.Map()
 		if r.HasPointers[i] {

@@ -34,8 +34,12 @@ func postRenderKey(objects []*manifest.Object, overlay *kustomize.Overlay, lacks
 
 func chartKey(request helm.Request) key {
 	declaration, values := request.Declaration, request.Values
-	request.Declaration, request.Values = nil, nil
-	return declaredKey(fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v %s", request, cache.Encode(values)))), declaration)
+	var sources []byte
+	for _, from := range request.ValueSources {
+		sources = fmt.Appendf(sources, "%q", from.Value.Text())
+	}
+	request.Declaration, request.Values, request.ValueSources = nil, nil, nil
+	return declaredKey(fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(sources, "%#v %s", request, cache.Encode(values)))), declaration)
 }
 
 func declaredKey(request string, declaration *manifest.Object) key {

@@ -75,6 +75,7 @@ type Output struct {
 	Findings   []finding.Finding
 	Oversize   *Oversize
 	Incomplete bool
+	Unread     []Unread
 	// Omitted are the templates that were left out of the last pass, for Trace.
 	Omitted map[string]Omission
 }
@@ -98,13 +99,15 @@ type run struct {
 	input Input
 	root  *chart.Chart
 	// homes is keyed by a chart's first raw file, which stays the same under an alias.
-	homes        map[*common.File]home
-	templates    map[string]*sourceTemplate
-	given        map[string]any
-	layers       []*layer
-	capabilities *common.Capabilities
+	homes     map[*common.File]home
+	templates map[string]*sourceTemplate
+	// defaults are the root's own, before those of its subcharts are imported.
+	given, defaults map[string]any
+	layers          []*layer
+	capabilities    *common.Capabilities
 	// missing are the enabled dependencies that are not on disk.
-	missing []*chart.Dependency
+	missing      []*chart.Dependency
+	dependencies []dependencyUse
 	// unsure holds the templates whose failure would only follow from one that is reported.
 	unsure map[string]bool
 	usage  *usage
@@ -127,6 +130,7 @@ func Expand(input Input) Output {
 		r.checkSchemas()
 	}
 	r.addCRDs()
+	r.output.Unread = r.findUnread()
 	templates := r.root.Templates
 	r.addRendered(r.renderAroundFailures())
 	r.output.Oversize = r.measureRecord(templates)

@@ -51,6 +51,8 @@ func (r *run) prepare() bool {
 	}
 	r.stampVersion()
 	r.output.ReleaseName = cmp.Or(r.input.ReleaseName, releaseNameFor(r.root.Name()))
+	r.noteDependencies(r.root, nil)
+	r.defaults = r.root.Values
 	if err := chartutil.ProcessDependencies(r.root, r.given); err != nil {
 		r.report(Failed(r.rootTop(), oneLine(err.Error()), "Give each subchart a mapping of values."))
 		return false

@@ -14,6 +14,7 @@ import (
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 	"helm.sh/helm/v4/pkg/engine"
 
+	"github.com/slipway-lint/slipway/internal/render/helm/flow"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -60,19 +61,10 @@ func (r *run) indexTemplates() {
 				chart: c, home: r.homeOf(c), text: string(file.Data),
 			}
 			t.lines = source.NewText(t.top().File, t.text)
-			t.trees = sync.OnceValue(func() map[string]*parse.Tree { return parseTrees(t.name, t.text) })
+			t.trees = sync.OnceValue(func() map[string]*parse.Tree { return flow.Parse(t.name, t.text) })
 			r.templates[t.name] = t
 		}
 	})
-}
-
-func parseTrees(name, text string) map[string]*parse.Tree {
-	trees, tree := map[string]*parse.Tree{}, parse.New(name)
-	tree.Mode = parse.SkipFuncCheck
-	if _, err := tree.Parse(text, "", "", trees); err != nil {
-		return nil
-	}
-	return trees
 }
 
 // execute makes one pass over the templates that are not omitted, each as rewrite gives it.

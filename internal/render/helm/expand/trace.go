@@ -8,7 +8,10 @@ import (
 	"text/template"
 	"text/template/parse"
 
+	"helm.sh/helm/v4/pkg/chart/common"
+
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/render/helm/flow"
 	"github.com/slipway-lint/slipway/internal/source"
 )
 
@@ -21,7 +24,19 @@ type Line struct {
 	Indent, Verbatim int
 	// Inline is set in place of At for a line that comes from Input.Values.
 	Inline manifest.Path
+	// Set is, for one that comes from a --set, its key.
+	Set string
+	// Action is set for a line of a table of values, and is what printed it. IsMisplaced is true if that was at the wrong depth.
+	Action      source.Position
+	IsMisplaced bool
+	// IsForeign is true when the user does not edit the template.
+	IsForeign bool
+	// Scalars are the values in any other line.
+	Scalars []Scalar
 }
+
+// IsZero reports whether the line has no source.
+func (l Line) IsZero() bool { return l.At.File == "" && l.Inline == nil && l.Set == "" }
 
 // TraceInput repeats a rendering.
 type TraceInput struct {
@@ -42,7 +57,11 @@ func Trace(input TraceInput) map[string][]Line {
 	if err != nil {
 		return nil
 	}
-	tracer := &tracer{finished: map[string][]tracedLine{}}
+	return r.trace(top, r.analyze(r.embeddedTexts(), true))
+}
+
+func (r *run) trace(top common.Values, analysis *flow.Analysis) map[string][]Line {
+	tracer := &tracer{finished: map[string][]tracedLine{}, scalars: newScalarTracer(r, valuesIn(top), analysis)}
 	functions := SteadyFunctions()
 	maps.Copy(functions, template.FuncMap{
 		"slipwayOpen": tracer.open, "slipwayClose": tracer.close, "slipwayText": tracer.text, "slipwayPrint": tracer.print,
@@ -66,7 +85,9 @@ func origins(lines []tracedLine) []Line {
 	for i, line := range lines {
 		found[i] = line.origin
 		found[i].Indent = len(line.text) - len(strings.TrimLeft(string(line.text), blanks))
+		found[i].Scalars = line.scalars
 	}
+	markMisplaced(lines, found)
 	return found
 }
 

@@ -3,6 +3,7 @@ package expand
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"text/template/parse"
 	"unicode/utf8"
@@ -24,7 +25,13 @@ type tracedLine struct {
 	placed bool
 	// foreign marks a line of a chart that the user does not edit.
 	foreign bool
+	scalars []Scalar
+	// table is the one that toYaml gave the line of, or nil.
+	table *printedTable
 }
+
+// printedTable is one call of toYaml on a part of the values.
+type printedTable struct{ name string }
 
 // frame is the output of one template or helper that is running.
 type frame struct {
@@ -38,6 +45,7 @@ type tracer struct {
 	sites    []site
 	frames   []*frame
 	finished map[string][]tracedLine
+	scalars  *scalarTracer
 }
 
 func (t *tracer) current() *frame { return t.frames[len(t.frames)-1] }
@@ -67,7 +75,7 @@ func (t *tracer) text(id int) string {
 	at := t.sites[id]
 	text := string(at.node.(*parse.TextNode).Text)
 	t.current().write(text, func(offset int, rest string) tracedLine {
-		origin := Line{At: at.in.position(int(at.node.Position()) + offset)}
+		origin := Line{At: at.in.position(int(at.node.Position()) + offset), IsForeign: at.isForeign()}
 		if !at.in.home.packed {
 			origin.Verbatim = utf8.RuneCountInString(rest)
 		}
@@ -80,14 +88,23 @@ func (t *tracer) text(id int) string {
 // indenting is most often all that lies between the two. The other lines go to the action.
 func (t *tracer) print(id int, value reflect.Value) string {
 	at, current, text := t.sites[id], t.current(), printed(value)
-	offers := offers{lines: current.offered}
+	offers, first := offers{lines: current.offered}, len(current.lines)-1
+	action := at.in.position(max(strings.LastIndex(at.in.text[:at.node.Position()], "{{"), 0))
 	current.write(strings.ReplaceAll(text, noValue, ""), func(_ int, rest string) tracedLine {
 		if line, ok := offers.take(rest); ok && (!line.foreign || at.isForeign()) {
+			// A helper's table is indented once more by its caller, which is at fault only for all of it.
+			if line.table != nil && (line.origin.Action.File == "" || line.origin.IsForeign || current.offered[0].table == line.table) {
+				line.origin.Action, line.origin.IsForeign = action, at.isForeign()
+			}
 			return line
 		}
-		start := strings.LastIndex(at.in.text[:at.node.Position()], "{{")
-		return tracedLine{origin: Line{At: at.in.position(max(start, 0))}, foreign: at.isForeign()}
+		return tracedLine{origin: Line{At: action, IsForeign: at.isForeign()}, foreign: at.isForeign()}
 	})
+	for i, piece := range strings.Split(text, "\n") {
+		if line := &current.lines[first+i]; line.table == nil && strings.Trim(piece, blanks) != "" {
+			line.scalars = append(line.scalars, t.scalars.printedBy(at.node, piece)...)
+		}
+	}
 	current.offered = nil
 	return text
 }
@@ -104,6 +121,7 @@ func (f *frame) write(text string, place func(offset int, rest string) tracedLin
 		if rest := strings.TrimLeft(piece, blanks); rest != "" && !line.placed {
 			from := place(offset+len(piece)-len(rest), rest)
 			line.origin, line.foreign, line.placed = from.origin, from.foreign, true
+			line.scalars, line.table = slices.Clip(from.scalars), from.table
 		}
 		offset += len(piece) + 1
 	}

@@ -50,8 +50,12 @@ func (v valueTracer) toYAML(data any) string {
 	if value, ok := v.known[addressOf(data)]; ok && yaml.Unmarshal(encoded, &document) == nil {
 		lines := make([]tracedLine, strings.Count(text, "\n")+1)
 		v.place(lines, document.Content[0], value)
+		table := &printedTable{}
+		if path := value.Path(); len(path) > 0 {
+			table.name = path[len(path)-1].Key
+		}
 		for i, piece := range strings.Split(text, "\n") {
-			if lines[i].text = []byte(piece); strings.Trim(piece, blanks) != "" {
+			if lines[i].text, lines[i].table = []byte(piece), table; strings.Trim(piece, blanks) != "" {
 				v.tracer.offer(lines[i])
 			}
 		}

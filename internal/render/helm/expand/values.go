@@ -25,10 +25,31 @@ type layer struct {
 	// documents have no Origin where there is no file that the user edits.
 	documents func() []manifest.Document
 	inline    bool
+	// data is what it holds, file its name, and set the key of a --set.
+	data      map[string]any
+	file, set string
+	// isDefaults is true for a chart's values.yaml, and isForeign for one that the user does not edit.
+	isDefaults, isForeign bool
+}
+
+// locate returns where the layer has the value at a path below its prefix.
+func (l *layer) locate(path manifest.Path) (Line, bool) {
+	for _, document := range l.documents() {
+		switch {
+		case !document.Root.At(path).Exists():
+		case document.Origin != nil:
+			return Line{At: document.Origin.Locate(path).Key, IsForeign: l.isForeign}, true
+		case l.inline:
+			return Line{Inline: path}, true
+		default:
+			return Line{Set: l.set}, l.set != ""
+		}
+	}
+	return Line{}, false
 }
 
 func fileLayer(file File, editable bool) *layer {
-	return &layer{documents: sync.OnceValue(func() []manifest.Document {
+	return &layer{file: file.Name, documents: sync.OnceValue(func() []manifest.Document {
 		documents, _ := manifest.Parse(file.Name, file.Data, manifest.Helm)
 		for i := range documents {
 			if !editable {
@@ -41,7 +62,7 @@ func fileLayer(file File, editable bool) *layer {
 }
 
 func dataLayer(values map[string]any, inline bool) *layer {
-	return &layer{inline: inline, documents: func() []manifest.Document {
+	return &layer{inline: inline, data: values, documents: func() []manifest.Document {
 		return []manifest.Document{{Root: manifest.NewValue(values)}}
 	}}
 }
@@ -55,7 +76,8 @@ func (r *run) readValues() bool {
 			return false
 		}
 		r.given = loader.MergeMaps(r.given, values)
-		r.layers = append(r.layers, fileLayer(file, true))
+		from := fileLayer(file, true)
+		from.data, r.layers = values, append(r.layers, from)
 	}
 	// Where a file is not in the input, the chart's own values are the best guess at it.
 	if r.input.ReplacesDefaults && (len(r.input.ValueFiles) > 0 || !r.input.ValuesUnknown) && !r.replaceDefaults() {
@@ -74,13 +96,14 @@ func (r *run) readValues() bool {
 func (r *run) set(assignments []string, parseInto func(string, map[string]any) error) bool {
 	for _, assignment := range assignments {
 		alone := map[string]any{}
+		key, _, _ := strings.Cut(assignment, "=")
 		if parseInto(assignment, r.given) != nil || parseInto(assignment, alone) != nil {
-			key, _, _ := strings.Cut(assignment, "=")
 			r.report(Failed(r.rootTop(), fmt.Sprintf("the value that is set for %q cannot be applied", oneLine(key)),
 				"Write key=value, and put a backslash before a comma in the value."))
 			return false
 		}
-		r.layers = append(r.layers, dataLayer(alone, false))
+		from := dataLayer(alone, false)
+		from.set, r.layers = key, append(r.layers, from)
 	}
 	return true
 }
@@ -88,7 +111,10 @@ func (r *run) set(assignments []string, parseInto func(string, map[string]any) e
 func (r *run) addChartLayers(c *chart.Chart, prefix manifest.Path) {
 	where := r.homeOf(c)
 	defaults := fileLayer(File{Name: where.top("values.yaml").File, Data: rawFile(c, "values.yaml")}, !where.packed)
-	defaults.prefix = prefix
+	defaults.prefix, defaults.isDefaults, defaults.isForeign = prefix, true, where.packed || where.vendored
+	if c == r.root {
+		defaults.data = r.defaults
+	}
 	r.layers = append(r.layers, defaults)
 	for _, dependency := range c.Dependencies() {
 		r.addChartLayers(dependency, prefix.Child(dependency.Name()))
@@ -126,10 +152,8 @@ func (r *run) locateValue(path manifest.Path, inUse any) (Line, bool) {
 				continue
 			case isScalar(inUse) && fmt.Sprint(inUse) != fmt.Sprint(written.Data()):
 				return Line{}, false
-			case document.Origin == nil:
-				return Line{Inline: below}, from.inline
 			}
-			return Line{At: document.Origin.Locate(below).Key}, true
+			return from.locate(below)
 		}
 	}
 	return Line{}, false
