@@ -9,8 +9,8 @@ const (
 	// openingPattern matches the start of json, sarif, junit, gitlab and markdown.
 	openingPattern = `^(?:\{"version":\d+,\s*"findings":\[|\{"\$schema":.{0,200}"driver":\{"name":"slipway"|<\?xml[^>]*>\s*<testsuites name="slipway"|` +
 		`\[\s*(?:\]\s*$|\{"description":)|## slipway(?: diff)?\n)`
-	// summaryPattern matches the line that sums up text and github.
-	summaryPattern = `^(?:No bundle to check\.|[\w, ]+ in \d+ objects? \(\d+ files?, \d+ bundles?\))`
+	// summaryPattern matches the line that sums up text and github, as any release words it.
+	summaryPattern = `^(?:No bundle to check\.|(?:[\w, ]+ in \d+ objects?|Checked \d+ of \d+ objects? in full) \(\d+ files?, \d+ bundles?\))`
 )
 
 // Recognize reports whether a text is one that Write gave, in any format.
