@@ -46,7 +46,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path: ^schemas/generate/|^internal/conformance/|_test\.go$
+        path: ^schemas/generate/|^internal/conformance/|/lsptest/|_test\.go$
       - linters: [forbidigo]
         path: ^cmd/
         text: only cmd exits

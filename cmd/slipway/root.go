@@ -84,6 +84,7 @@ Exit status: 0 nothing at or above --fail-on; 1 findings; 2 the run itself faile
 		newPlanCommand(),
 		newDiffCommand(),
 		newRenderCommand(),
+		newLSPCommand(),
 		newVersionsCommand(),
 		newInitCommand(),
 		newBaselineCommand(),

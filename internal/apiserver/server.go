@@ -77,15 +77,22 @@ type Server struct {
 	cache   *cache.Cache
 
 	builtIn     parallel.Memo[schema.GroupVersionKind, *endpoint]
-	custom      parallel.Memo[customKey, *endpoint]
-	digests     parallel.Memo[*manifest.Object, uint64]
-	crdVerdicts parallel.Memo[crdKey, []fault]
+	custom      parallel.RecentMemo[customKey, *endpoint]
+	digests     parallel.RecentMemo[*manifest.Object, uint64]
+	crdVerdicts parallel.RecentMemo[crdKey, []fault]
 }
 
 // New returns the server of a release. extra may be nil.
 func New(version schemas.Version, extra *Schemas) *Server {
 	configure()
 	return &Server{version: version, extra: extra}
+}
+
+// Age forgets the CRDs that were not met since the last call.
+func (s *Server) Age() {
+	s.custom.Age()
+	s.digests.Age()
+	s.crdVerdicts.Age()
 }
 
 // Judge returns the verdict on one object, by the nearest release that has its kind if this one does not.

@@ -40,6 +40,7 @@ type shape struct {
 	// keepsUnknown is true for an object that keeps the fields that it does not name.
 	keepsUnknown bool
 	required     []string
+	choices      []any
 	// listKeys name the fields that tell a list's items apart under server-side apply.
 	listKeys []string
 	isSet    bool
@@ -162,7 +163,7 @@ func (c *shaper) custom(source *spec.Schema, prunes, isResource bool) *shape {
 
 // outline compiles what built-in and custom schemas have in common.
 func outline(source *spec.Schema, memberOf func(*spec.Schema) *member) *shape {
-	s := &shape{required: source.Required, fields: make(map[string]*member, len(source.Properties))}
+	s := &shape{required: source.Required, choices: source.Enum, fields: make(map[string]*member, len(source.Properties))}
 	for name, property := range source.Properties {
 		s.fields[name] = memberOf(&property)
 	}

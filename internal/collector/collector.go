@@ -22,3 +22,10 @@ func init() { //nolint:gochecknoinits // main would be too late.
 		debug.SetMemoryLimit(memoryLimit)
 	}
 }
+
+// RunLong is for a process that stays, and so should hold little more than it needs.
+func RunLong() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent / 4)
+	}
+}

@@ -61,6 +61,20 @@ func findComments(text string) ([]comment, error) {
 	return comments, nil
 }
 
+// LineFor returns the line above which a comment covers line n: that line, or the one that opens its scalar.
+func LineFor(text string, n int) int {
+	scan, number, found := scanner{blockParent: noBlock}, 0, 1
+	for written := range strings.Lines(text) {
+		if number++; number > n {
+			break
+		}
+		if shape, _ := scan.next(strings.TrimRight(written, "\r\n")); shape.hasContent && !shape.isText {
+			found = number
+		}
+	}
+	return found
+}
+
 const noBlock = -1
 
 // scanner tells comments from a # inside a quoted or block scalar.

@@ -10,6 +10,20 @@ type Origin interface {
 	Locate(path Path) Place
 }
 
+// Built is the Origin of an object that patches and instructions made out of a manifest.
+type Built interface {
+	// Source returns where that manifest starts, and the name that the object has there.
+	Source() (source.Position, string)
+}
+
+// Source returns where the object's own manifest starts, before any patch, and the name that it has there.
+func (o *Object) Source() (source.Position, string) {
+	if built, ok := o.Origin.(Built); ok {
+		return built.Source()
+	}
+	return o.Locate(nil).Key, o.Name()
+}
+
 // Place is where a person must edit to change a field.
 type Place struct {
 	// Key is the field's key, or the start of a list item.

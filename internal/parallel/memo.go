@@ -1,6 +1,7 @@
 package parallel
 
 import (
+	"iter"
 	"sync"
 	"sync/atomic"
 )
@@ -20,7 +21,10 @@ func (m *Memo[K, V]) Get(key K, compute func() V) V {
 	if !ok {
 		stored, _ = m.cells.LoadOrStore(key, new(cell[V]))
 	}
-	c := stored.(*cell[V])
+	return stored.(*cell[V]).get(compute)
+}
+
+func (c *cell[V]) get(compute func() V) V {
 	c.once.Do(func() {
 		c.value = compute()
 		c.done.Store(true)
@@ -39,3 +43,28 @@ func (m *Memo[K, V]) Peek(key K) (value V, ok bool) {
 	}
 	return value, false
 }
+
+// All yields the values that have been worked out, in no order.
+func (m *Memo[K, V]) All() iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) {
+		m.cells.Range(func(key, stored any) bool {
+			c := stored.(*cell[V])
+			return !c.done.Load() || yield(key.(K), c.value)
+		})
+	}
+}
+
+// RecentMemo is a Memo that forgets what is no longer used.
+type RecentMemo[K comparable, V any] struct{ cells Recent[K, *cell[V]] }
+
+// Get returns the value of a key, from compute if it is not remembered.
+func (m *RecentMemo[K, V]) Get(key K, compute func() V) V {
+	c, ok := m.cells.Get(key)
+	if !ok {
+		c = m.cells.GetOrPut(key, new(cell[V]))
+	}
+	return c.get(compute)
+}
+
+// Age forgets what was not used since the last call.
+func (m *RecentMemo[K, V]) Age() { m.cells.Age() }

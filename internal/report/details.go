@@ -41,9 +41,16 @@ func (r *Report) details(f *finding.Finding) []detail {
 }
 
 // explanation is all that is known of a finding but its place, as lines that are not escaped.
-func (r *Report) explanation(f *finding.Finding) []string {
-	lines := []string{f.Message}
-	for _, d := range r.details(f) {
+func (r *Report) explanation(f *finding.Finding) []string { return labelled(f.Message, r.details(f)) }
+
+// Brief is the explanation of a masked finding for an editor, which shows its object and its places by itself.
+func (r *Report) Brief(f *finding.Finding) []string {
+	return labelled(f.Message, slices.DeleteFunc(r.details(f), func(d detail) bool { return d.label == "object" || d.label == "see" || d.label == "cycle" }))
+}
+
+func labelled(message string, details []detail) []string {
+	lines := []string{message}
+	for _, d := range details {
 		lines = append(lines, d.label+": "+d.lines[0])
 		for _, line := range d.lines[1:] {
 			lines = append(lines, "  "+line)

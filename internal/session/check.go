@@ -43,8 +43,11 @@ func (s *Session) Check(ctx context.Context) (*Result, error) {
 
 // Load finds and renders the bundles. It is an error to find none, unless only changes were asked about.
 func (s *Session) Load(ctx context.Context) (*bundle.Tree, error) {
-	s.memory.renderings.Age()
 	tree, err := s.discover(ctx, s.Snapshot)
+	if err == nil {
+		// A load that was cut short has not asked for all that is still in use.
+		s.memory.renderings.Age()
+	}
 	if err == nil && s.base == nil && !slices.ContainsFunc(tree.Bundles, holdsAnything) && !s.deployedAnything(ctx) {
 		return nil, &NoManifestError{Paths: s.Paths, Tree: tree}
 	}
@@ -125,7 +128,6 @@ func (s *Session) Play(ctx context.Context) (*Played, error) {
 }
 
 func (s *Session) play(ctx context.Context, tree *bundle.Tree) (*Played, error) {
-	s.memory.ageTargets()
 	targets, err := s.targetsOf(ctx, tree)
 	if err != nil {
 		return nil, err
@@ -150,6 +152,7 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 	if err != nil {
 		return nil, secrets.Error(err)
 	}
+	s.memory.ageTargets(targets)
 	change := s.changeTo(ctx, tree, targets)
 	if err := s.exploreValues(ctx, tree, rehearsed, change.touches, found); err != nil {
 		return nil, secrets.Error(err)

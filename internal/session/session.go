@@ -140,6 +140,9 @@ func (s *Session) Around() *Session {
 	return &Session{Config: config, Progress: s.Progress, memory: &memory{cache: s.memory.cache}}
 }
 
+// StopCaching keeps later renderings out of the cache on disk.
+func (s *Session) StopCaching() { s.CacheDir = "" }
+
 func (s *Session) cacheDir() string {
 	if s.Settings.NoCache {
 		return ""

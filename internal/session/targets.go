@@ -28,7 +28,14 @@ type serverKey struct {
 	extra   *apiserver.Schemas
 }
 
-func (m *memory) ageTargets() {
+func (m *memory) ageTargets(targets map[*bundle.Bundle]*target) {
+	servers := map[*apiserver.Server]bool{}
+	for _, t := range targets {
+		servers[t.Server] = true
+	}
+	for server := range servers {
+		server.Age()
+	}
 	m.objects.Age()
 	m.schemas.Age()
 	m.servers.Age()

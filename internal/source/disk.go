@@ -86,6 +86,7 @@ type disk struct {
 	nodes    parallel.Memo[string, node]
 	listings parallel.Memo[string, listing]
 	contents parallel.Memo[string, content]
+	stamps   parallel.Memo[string, stamp]
 }
 
 func (d *disk) node(path string) node {
@@ -120,23 +121,28 @@ func (d *disk) list(dir string) listing {
 }
 
 func (d *disk) read(path string) content {
-	return d.contents.Get(path, func() content { return newContent(readFile(path)) })
+	return d.contents.Get(path, func() content { return newContent(d.readFile(path)) })
 }
 
-func readFile(path string) ([]byte, error) {
+func (d *disk) open(path string) (*os.File, int64, error) {
+	info, err := d.noteUse(path)
+	if err != nil {
+		return nil, 0, err
+	}
 	file, err := os.Open(path)
+	return file, info.Size(), err
+}
+
+func (d *disk) readFile(path string) ([]byte, error) {
+	file, size, err := d.open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	if info.Size() > MaxFileSize {
+	if size > MaxFileSize {
 		return nil, ErrTooLarge
 	}
-	return readAtMost(file, int(info.Size()))
+	return readAtMost(file, int(size))
 }
 
 // ReadStream reads standard input or a pipe for Snapshot.WithStreams. It stops just past the size

@@ -3,10 +3,8 @@ package source
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"syscall"
 
@@ -142,15 +140,11 @@ func (f *Files) Open(name string) (io.ReadCloser, int64, error) {
 		return io.NopCloser(bytes.NewReader(data)), int64(len(data)), err
 	}
 	f.note(opened, name)
-	file, err := os.Open(at.real)
+	file, size, err := f.disk.open(at.real)
 	if err != nil {
 		return nil, 0, NewError(name, err)
 	}
-	info, err := file.Stat()
-	if err != nil {
-		return nil, 0, NewError(name, errors.Join(err, file.Close()))
-	}
-	return file, info.Size(), nil
+	return file, size, nil
 }
 
 // Skim returns a file of at most limit bytes, and does not keep it in memory.

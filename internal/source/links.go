@@ -79,5 +79,8 @@ func (s *Snapshot) target(link string) (string, error) {
 		text := s.read(link)
 		return filepath.FromSlash(string(text.data)), text.err
 	}
+	if _, err := s.disk.noteUse(link); err != nil {
+		return "", err
+	}
 	return os.Readlink(link)
 }

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -32,6 +33,8 @@ type pool struct {
 	slots chan struct{}
 	mutex sync.Mutex
 	idle  []*process
+	// keepers counts the calls of KeepIdle that are in force.
+	keepers atomic.Int32
 }
 
 var sharedPool = sync.OnceValue(func() *pool {
@@ -40,7 +43,21 @@ var sharedPool = sync.OnceValue(func() *pool {
 
 // StopIdle ends the workers that have no job, to free their memory. A later job starts another.
 func StopIdle() {
-	p := sharedPool()
+	if p := sharedPool(); p.keepers.Load() == 0 {
+		p.stopIdle()
+	}
+}
+
+// KeepIdle suspends StopIdle until release is called, for a process that will soon have more jobs.
+func KeepIdle() (release func()) {
+	sharedPool().keepers.Add(1)
+	return func() {
+		sharedPool().keepers.Add(-1)
+		StopIdle()
+	}
+}
+
+func (p *pool) stopIdle() {
 	p.mutex.Lock()
 	idle := p.idle
 	p.idle = nil
@@ -69,7 +86,7 @@ func (p *pool) run(ctx context.Context, job request) ([]byte, error) {
 		if killed.Tries = tries; tries == maxTries {
 			return nil, killed
 		}
-		StopIdle()
+		p.stopIdle()
 		select {
 		case <-time.After(time.Duration(tries) * killedPause):
 		case <-ctx.Done():

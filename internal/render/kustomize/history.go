@@ -1,11 +1,13 @@
 package kustomize
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/source"
 )
 
 // history is the origin of a built object. When it is first asked, it replays the object's source
@@ -41,6 +43,14 @@ func (h *history) names() []string {
 		}
 	}
 	return names
+}
+
+// Source implements manifest.Built.
+func (h *history) Source() (source.Position, string) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	_, written := h.findSource()
+	return written.place().Key, cmp.Or(written.at.value.Get("metadata", "name").Text(), written.at.value.Get("name").Text(), h.object.Name())
 }
 
 func (h *history) replay() {
