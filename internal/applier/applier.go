@@ -38,6 +38,8 @@ type Applier struct {
 	CreatesOnly    bool
 	// PrunesFirst is true when it deletes before it applies, so that what is freed can be taken at once.
 	PrunesFirst bool
+	// EncodesSecrets is true when it sends a Secret's stringData as data.
+	EncodesSecrets bool
 	// Manager is its field manager, if it applies on the server and does not force conflicts.
 	Manager string
 	// GeneratesNames, Lenient and Retypes are as in apiserver.Request.

@@ -28,8 +28,8 @@ func argoCD(b *bundle.Bundle) *Applier {
 	return &Applier{
 		arrange: arrangeArgo, Stop: AfterPhase, ChecksFirst: true, AwaitsClaims: true,
 		NeedsNamespace: applicationOf(b).HasNoNamespace(),
-		prunes:         b.Sync != nil && b.Sync.Prunes, spares: func(item *cluster.Item, isUninstall bool) bool { return argoSpares(b, item.Object, isUninstall) },
-		PrunesFirst: true, keepsAllIfEmpty: !applicationOf(b).Get("spec", "syncPolicy", "automated", "allowEmpty").Bool(), cascades: applicationOf(b).Cascades(),
+		prunes:         b.Sync != nil && b.Sync.Prunes, spares: func(item *cluster.Item, isUninstall bool) bool { return argoSpares(b, item, isUninstall) },
+		PrunesFirst: !applicationOf(b).HasOption("PruneLast=true"), keepsAllIfEmpty: !applicationOf(b).Get("spec", "syncPolicy", "automated", "allowEmpty").Bool(), cascades: applicationOf(b).Cascades(),
 		isPassing: func(item *cluster.Item) bool { return argocd.IsPassing(item.Object) }, placeDeletion: placeArgoDeletion,
 	}
 }
@@ -63,8 +63,10 @@ func applicationOf(b *bundle.Bundle) argocd.Application {
 	return argocd.Application{Object: b.Sync.Declaration}
 }
 
-func argoSpares(b *bundle.Bundle, object *manifest.Object, isUninstall bool) bool {
-	if _, isHook := argocd.Hooks(object); argocd.IsManagedNamespace(object) || isHook && !isUninstall {
+func argoSpares(b *bundle.Bundle, item *cluster.Item, isUninstall bool) bool {
+	object := item.Object
+	// It does not mark a CRD as its own.
+	if _, isHook := argocd.Hooks(object); item.Is(cluster.KindDefinition) || argocd.IsManagedNamespace(object) || isHook && !isUninstall {
 		return true
 	}
 	if isUninstall {

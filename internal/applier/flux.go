@@ -21,7 +21,7 @@ var fluxOrder = []string{
 
 func flux(b *bundle.Bundle) *Applier {
 	return &Applier{
-		arrange: arrangeFlux, Stop: BeforePhase, mode: apiserver.ServerSide, Retypes: true, StripsCertificates: true,
+		arrange: arrangeFlux, Stop: BeforePhase, mode: apiserver.ServerSide, Retypes: true, StripsCertificates: true, EncodesSecrets: true,
 		NeedsNamespace: b.Sync != nil && b.NamespaceGuessed && len(b.Sync.Declaration.Unknown) == 0,
 		prunes:         b.Sync != nil && b.Sync.Prunes, cascades: b.Sync != nil && fluxCascades(b.Sync),
 		spares:    func(item *cluster.Item, _ bool) bool { return fluxSpares(item) },

@@ -29,11 +29,12 @@ func (a *Applier) wasInstalledClientSide(ops []*Op) bool {
 
 // helmSpares is true of what is no part of the release's manifest, and of what asks to be kept.
 func (a *Applier) helmSpares(item *cluster.Item, _ bool) bool {
-	isDefinitionOf := func(b *bundle.Bundle) bool {
-		return b != nil && b.Release != nil && slices.Contains(b.Release.CRDs, item.Object)
-	}
-	return item.Object.Annotation("helm.sh/resource-policy") == "keep" || len(charts.HookEvents(item.Object)) > 0 ||
-		isDefinitionOf(a.bundle) || isDefinitionOf(a.past.Bundle)
+	return item.Object.Annotation("helm.sh/resource-policy") == "keep" || isOutsideManifest(a.bundle, item) || isOutsideManifest(a.past.Bundle, item)
+}
+
+// isOutsideManifest is true of a hook and of a CRD of the crds folder, which Helm does not mark as the release's own.
+func isOutsideManifest(b *bundle.Bundle, item *cluster.Item) bool {
+	return len(charts.HookEvents(item.Object)) > 0 || b != nil && b.Release != nil && slices.Contains(b.Release.CRDs, item.Object)
 }
 
 func isPassingInHelm(item *cluster.Item) bool {
@@ -61,13 +62,25 @@ func doubtRenamedAtEachRun(op *Op) {
 	}
 }
 
-// foreignInBase finds an object that the base revision applied for another owner.
+// foreignInBase finds an object that the base revision applied for another owner, or for none.
 func (a *Applier) foreignInBase(op *Op) *Foreign {
 	earlier := a.past.Objects[op.Item.ID]
-	if earlier.Owner == nil || a.ownsInHelm(earlier.Item.Object) || a.ownsInHelm(op.Item.Object) {
+	if a.ownsInHelm(earlier.Item.Object) {
 		return nil
 	}
 	foreign := &Foreign{Doubts: earlier.Doubts}
+	if earlier.Owner == nil {
+		if !isOutsideManifest(a.past.Bundle, earlier.Item) || op.Live != nil && a.ownsInHelm(op.Live.Object) {
+			return nil
+		}
+		if events := charts.HookEvents(earlier.Item.Object); len(events) > 0 && !slices.Contains(events, "pre-install") && !slices.Contains(events, "post-install") {
+			foreign.Doubts = foreign.Doubts.With(finding.UnknownCluster, "the hook has left it only if the release was upgraded before")
+		}
+		return foreign
+	}
+	if a.ownsInHelm(op.Item.Object) {
+		return nil
+	}
 	if owner := For(earlier.Owner, a.state).Owner(); owner == a.Owner() {
 		return nil
 	} else if owner.Applier == bundle.Helm {

@@ -5,6 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -59,6 +60,10 @@ func (s *Step) settleByHistory(gap *Gap) bool {
 	switch {
 	case gap.Standing != Missing:
 		return false
+	case gap.Key != "" && gap.Source.Made == nil && gap.Source.Step != nil && gap.Source.Step.keepsKey(gap.Key):
+		gap.isProven = false
+		gap.Doubts = gap.Doubts.With(finding.Inferred, "an update leaves a key that stringData has set, so only a new install lacks it")
+		return false
 	case gap.Key != "":
 		gap.isProven = gap.isProven || s.losesKey(gap)
 		return false
@@ -66,6 +71,13 @@ func (s *Step) settleByHistory(gap *Gap) bool {
 		return false
 	}
 	return s.noteLoss(gap.Need, gap.Rule) || gap.Kind == cluster.KindNamespace && s.Run.isShownByBase(presumption{namespace: gap.Name})
+}
+
+// keepsKey reports whether an update leaves a key that the Secret no longer has. The server has
+// moved it to data, where the applier does not know it for its own.
+func (s *Step) keepsKey(key string) bool {
+	return s.Stands() && s.Previous.Object.Get("stringData").Key(key).Exists() && !s.Previous.Object.Get("data").Key(key).Exists() &&
+		s.Mode != apiserver.Replace && !s.IsReplaced() && !s.Run.applier.EncodesSecrets
 }
 
 // losesKey reports whether this very change takes the key out.

@@ -31,8 +31,10 @@ func argoGenerator() generator {
 		slips:      slices.Concat(sharedSlips, argoSyncSlips, argoProjectSlips, argoSourceSlips, argoChartSlips),
 		declarations: func(r *repository) {
 			if r.nested {
-				r.write("applications/OWN.yaml", r.declaration.String())
-				r.declaration = newApplication("OWN-root", "applications", "argocd")
+				r.inParent("applications", r.declaration)
+				if r.declaration = newApplication("OWN-root", "applications", "argocd"); r.isUpgraded {
+					r.spec().with(`syncPolicy: {automated: {prune: true}}`)
+				}
 			}
 			r.write(appliedByHand, join(append(r.others, r.declaration)...))
 		},

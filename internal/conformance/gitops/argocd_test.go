@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/slipway-lint/slipway/internal/conformance/controlplane"
 )
 
@@ -22,11 +24,12 @@ const argoAPI = "argoproj.io/v1alpha1"
 type argoCD struct {
 	*cluster
 	repositories string
-	asked        map[string]bool
+	// asked holds the commit that each Application was last synced to, and commits the second one of each install.
+	asked, commits map[string]string
 }
 
 func startArgoCD(c *cluster) controller {
-	a := &argoCD{cluster: c, repositories: c.t.TempDir(), asked: map[string]bool{}}
+	a := &argoCD{cluster: c, repositories: c.t.TempDir(), asked: map[string]string{}, commits: map[string]string{}}
 	a.install()
 	work := c.t.TempDir()
 	run := func(name string, args ...string) {
@@ -86,21 +89,25 @@ func awaitListener(t *testing.T, address string) {
 	}
 }
 
-// publish gives each install a git host of its own, which is a folder.
+// publish gives each install a git host of its own, which is a folder. The round does an automated sync itself, so that it is not retried.
 func (a *argoCD) publish(r *repository) []object {
 	host := filepath.Join(a.repositories, r.name)
-	folder, local := filepath.Join(host, "team", "fleet.git"), strings.NewReplacer("https://git.example.com", "file://"+host)
+	folder, local := filepath.Join(host, "team", "fleet.git"), strings.NewReplacer("https://git.example.com", "file://"+host, "automated:\n", "automated:\n      enabled: false\n")
+	_, err := os.Stat(folder)
+	isSecond := err == nil
 	var commit strings.Builder
 	commit.WriteString("commit refs/heads/main\ncommitter test <test@example.com> 0 +0000\ndata 0\n")
 	for name, text := range r.files {
 		text = local.Replace(text)
 		fmt.Fprintf(&commit, "M 644 inline %s\ndata %d\n%s\n", name, len(text), text)
 	}
-	for _, args := range [][]string{{"init", "--quiet", "--bare", "--template=", "--initial-branch=main", folder}, {"-C", folder, "fast-import", "--quiet"}} {
+	for _, args := range [][]string{{"init", "--quiet", "--bare", "--template=", "--initial-branch=main", folder}, {"-C", folder, "fast-import", "--quiet", "--force"}, {"-C", folder, "rev-parse", "main"}} {
 		command := exec.Command("git", args...)
 		command.Env, command.Stdin = []string{"GIT_CONFIG_NOSYSTEM=1"}, strings.NewReader(commit.String())
-		_, err := output(command)
-		must(a.t, err)
+		printed, err := output(command)
+		if must(a.t, err); isSecond {
+			a.commits[r.name] = printed
+		}
 	}
 	return parseAll(local.Replace(r.files[appliedByHand]))
 }
@@ -110,6 +117,9 @@ type application struct {
 	Spec   struct {
 		SyncPolicy struct {
 			SyncOptions []string `json:"syncOptions"`
+			Automated   struct {
+				Prune bool `json:"prune"`
+			} `json:"automated"`
 		} `json:"syncPolicy"`
 	} `json:"spec"`
 	Status struct {
@@ -118,6 +128,11 @@ type application struct {
 			Status string `json:"status"`
 		} `json:"sync"`
 		OperationState struct {
+			Operation struct {
+				Sync struct {
+					Revision string `json:"revision"`
+				} `json:"sync"`
+			} `json:"operation"`
 			Phase      string `json:"phase"`
 			Message    string `json:"message"`
 			SyncResult struct {
@@ -151,12 +166,17 @@ func (a *argoCD) observe() []report {
 	}
 	for _, app := range list[application](a.cluster, argoAPI, "Application") {
 		name, operation := app.Metadata.Name, app.Status.OperationState
-		if !a.asked[name] && app.Status.Sync.Status != "" {
-			a.asked[name] = true
-			must(a.t, a.patch(app.header, object{"operation": object{"sync": object{"syncOptions": app.Spec.SyncPolicy.SyncOptions}}}))
+		commit, policy := a.commits[installName.FindString(name)], app.Spec.SyncPolicy
+		if last, wasAsked := a.asked[name]; (!wasAsked || last != commit) && app.Status.Sync.Status != "" {
+			a.asked[name] = commit
+			sync := object{"syncOptions": policy.SyncOptions, "revision": commit, "prune": policy.Automated.Prune}
+			if err := a.patch(app.header, object{"operation": object{"sync": sync}}); !apierrors.IsNotFound(err) {
+				must(a.t, err)
+			}
 		}
 		state := report{name, unseen, operation.Message}
 		switch {
+		case operation.Operation.Sync.Revision != commit:
 		case operation.Phase == "Succeeded":
 			state.outcome = synced
 		case operation.Phase == "Failed" || operation.Phase == "Error":

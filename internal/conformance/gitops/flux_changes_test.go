@@ -34,7 +34,7 @@ func fluxGenerator() generator {
   spec: {interval: 1h, url: "`+syncs.Repository+`", ref: {branch: main}}`)
 			declarations := append(r.others, r.declaration)
 			if r.nested {
-				r.write("fleet/OWN.yaml", join(declarations...))
+				r.inParent("fleet", declarations...)
 				declarations = []object{newKustomization("OWN-root", "./fleet")}
 			}
 			r.write(appliedByHand, join(append([]object{source}, declarations...)...))

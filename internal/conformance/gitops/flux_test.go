@@ -30,10 +30,12 @@ type flux struct {
 	folder, address string
 	// artifacts holds each install's status of a GitRepository.
 	artifacts map[string]object
+	// commits counts those of each install.
+	commits map[string]int
 }
 
 func startFlux(c *cluster) controller {
-	f := &flux{cluster: c, folder: c.t.TempDir(), artifacts: map[string]object{}}
+	f := &flux{cluster: c, folder: c.t.TempDir(), artifacts: map[string]object{}, commits: map[string]int{}}
 	server := httptest.NewServer(http.FileServer(http.Dir(f.folder)))
 	c.t.Cleanup(server.Close)
 	f.address = server.URL
@@ -68,22 +70,30 @@ func (f *flux) publish(r *repository) []object {
 	must(f.t, compressed.Close())
 	name := r.name + ".tar.gz"
 	must(f.t, os.WriteFile(filepath.Join(f.folder, name), archive.Bytes(), 0o644))
-	f.artifacts[r.name] = parse(fmt.Sprintf(`status: {artifact: {path: %s, url: "%s/%[1]s", revision: "main@sha1:%040[3]d",
-  digest: "sha256:%[4]x", lastUpdateTime: "2020-01-01T00:00:00Z"}}`, name, f.address, 1, sha256.Sum256(archive.Bytes())))
+	f.commits[r.name]++
+	f.artifacts[r.name] = parse(fmt.Sprintf(`status: {artifact: {path: %s, url: "%s/%[1]s", revision: "%[3]s",
+  digest: "sha256:%[4]x", lastUpdateTime: "2020-01-01T00:00:00Z"}}`, name, f.address, f.revisionOf(r.name), sha256.Sum256(archive.Bytes())))
 	return parseAll(r.files[appliedByHand])
+}
+
+func (f *flux) revisionOf(name string) string {
+	return fmt.Sprintf("main@sha1:%040d", f.commits[installName.FindString(name)])
 }
 
 type fluxObject struct {
 	header `json:",inline"`
 	Status struct {
-		Artifact   *struct{}   `json:"artifact"`
+		Artifact struct {
+			Revision string `json:"revision"`
+		} `json:"artifact"`
+		Attempted  string      `json:"lastAttemptedRevision"`
 		Conditions []condition `json:"conditions"`
 	} `json:"status"`
 }
 
 func (f *flux) observe() []report {
 	for _, source := range list[fluxObject](f.cluster, sourceAPI, "GitRepository") {
-		if source.Status.Artifact == nil {
+		if source.Status.Artifact.Revision != f.revisionOf(source.Metadata.Name) {
 			must(f.t, f.patch(source.header, f.artifacts[installName.FindString(source.Metadata.Name)], "status"))
 		}
 	}
@@ -92,6 +102,7 @@ func (f *flux) observe() []report {
 		ready := conditionOf(k.Status.Conditions, "Ready")
 		state := report{k.Metadata.Name, unseen, ready.Message}
 		switch progress := conditionOf(k.Status.Conditions, "Reconciling").Message; {
+		case f.commits[installName.FindString(k.Metadata.Name)] > 1 && k.Status.Attempted != f.revisionOf(k.Metadata.Name):
 		case ready.Status == "True":
 			state.outcome = synced
 		case ready.Reason == "DependencyNotReady":

@@ -85,6 +85,20 @@ pods:
 	return reports
 }
 
+// playStorage gives each claim a volume.
+func (c *cluster) playStorage() {
+	for _, claim := range list[corev1.PersistentVolumeClaim](c, "v1", "PersistentVolumeClaim") {
+		if claim.Spec.VolumeName != "" {
+			continue
+		}
+		volume := newObject("for-"+string(claim.UID), "v1", "PersistentVolume", fmt.Sprintf(`spec: {capacity: {storage: 1Gi}, accessModes: [ReadWriteOnce],
+  hostPath: {path: /none}, claimRef: {namespace: %s, name: %s, uid: "%s"}}`, claim.Namespace, claim.Name, claim.UID))
+		if err := c.create(volume); !apierrors.IsAlreadyExists(err) {
+			must(c.t, err)
+		}
+	}
+}
+
 // idleWorkloads reports those whose pods have not started, or were never admitted.
 func (c *cluster) idleWorkloads() []report {
 	type workload struct {

@@ -1,6 +1,6 @@
 //go:build conformance && linux
 
-// Package gitops sends generated repositories to the real Argo CD and to Flux's real
+// Package gitops sends generated repositories to the real Argo CD, Helm and Flux's real
 // kustomize-controller, and saves their answers. TestRecordedSyncs in cmd/slipway holds slipway
 // against those.
 package gitops
@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 		exitOn(raiseLoopback())
 		os.Exit(m.Run())
 	}
-	if !isChosen("argocd") && !isChosen("flux") {
+	if !slices.ContainsFunc(strings.Fields(allControllers), isChosen) {
 		return
 	}
 	exitOn(errors.Join(controlplane.Provide(), providePrograms()))
@@ -79,8 +79,10 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
+const allControllers = "argocd flux helm helm3"
+
 func isChosen(controller string) bool {
-	return slices.Contains(strings.Fields(cmp.Or(os.Getenv("CONFORMANCE_CONTROLLERS"), "argocd flux")), controller)
+	return slices.Contains(strings.Fields(cmp.Or(os.Getenv("CONFORMANCE_CONTROLLERS"), allControllers)), controller)
 }
 
 func setting(t *testing.T, name string, fallback int) int {

@@ -32,6 +32,8 @@ func programsFolder() string {
 
 func program(name string) string { return filepath.Join(programsFolder(), "bin", name) }
 
+func helm4Folder() string { return cached("kubernetes-helm-4.2") }
+
 func controllerFolder() string { return cached("kustomize-controller-" + kustomizeControllerVersion) }
 
 // once fills a folder, unless an earlier run got to the end of that.
@@ -50,8 +52,12 @@ func once(folder string, fill func() error) error {
 }
 
 func providePrograms() error {
-	return once(programsFolder(), func() error {
-		args := append([]string{"create", "--yes", "--quiet", "--prefix", programsFolder(), "--channel", "conda-forge"}, condaPackages...)
+	return errors.Join(install(programsFolder(), condaPackages...), install(helm4Folder(), "kubernetes-helm=4.2"))
+}
+
+func install(folder string, packages ...string) error {
+	return once(folder, func() error {
+		args := append([]string{"create", "--yes", "--quiet", "--prefix", folder, "--channel", "conda-forge"}, packages...)
 		_, err := output(exec.Command("micromamba", args...))
 		return err
 	})

@@ -41,8 +41,12 @@ type repository struct {
 	// declaration is the Application or Kustomization of the folder, and others are declared beside it.
 	declaration object
 	others      []object
-	// nested has a parent deploy the declarations.
-	nested bool
+	// nested has a parent deploy the declarations, and isUndeclared leaves that parent without them.
+	nested, isUndeclared bool
+	// isUpgraded is true in a round of upgrades.
+	isUpgraded bool
+	// args are as in syncs.Install.
+	args string
 	// edits change the files once they are laid out.
 	edits []func()
 	files map[string]string
@@ -60,6 +64,8 @@ type generator struct {
 	// declare sets the declaration, and place sees to the namespace.
 	declare, place    func(r *repository)
 	variations, slips []change
+	// configure chooses how the controller updates and prunes, in a round of upgrades.
+	configure func(r *repository)
 	// declarations lays out those of a finished repository.
 	declarations func(r *repository)
 }
@@ -200,6 +206,16 @@ func (r *repository) layOut() {
 	}
 	for _, edit := range r.edits {
 		edit()
+	}
+}
+
+// inParent lays declarations into the folder of their parent. One that prunes also holds a ConfigMap, and so is never empty.
+func (r *repository) inParent(folder string, declarations ...object) {
+	if r.isUpgraded {
+		r.write(folder+"/note.yaml", newObject("OWN-note", "v1", "ConfigMap", `metadata: {namespace: default}`).String())
+	}
+	if !r.isUndeclared {
+		r.write(folder+"/OWN.yaml", join(declarations...))
 	}
 }
 

@@ -91,11 +91,17 @@ type round struct {
 	*cluster
 	controller controller
 	started    map[string]*progress
+	// kinds are those whose deletions are noted, in a round of upgrades.
+	kinds [][2]string
 }
 
 func (r *round) start(next *repository) {
 	p := &progress{repository: next, outcome: unseen, changed: time.Now()}
 	for _, declaration := range r.controller.publish(next) {
+		// A second commit changes no declaration that was applied by hand.
+		if r.started[next.name] != nil {
+			break
+		}
 		if err := r.create(declaration); err != nil {
 			p.refusals = append(p.refusals, report{next.name, failed, err.Error()})
 		}
@@ -105,8 +111,9 @@ func (r *round) start(next *repository) {
 
 // look returns how many installs are under way, and when the last of them changed.
 func (r *round) look() (underWay int, changed time.Time) {
+	r.playStorage()
 	byInstall := map[string][]report{}
-	for _, part := range slices.Concat(r.playKubelet(), r.idleWorkloads(), r.controller.observe()) {
+	for _, part := range slices.Concat(r.playKubelet(), r.idleWorkloads(), r.unrestartable(), r.controller.observe()) {
 		name := installName.FindString(part.owner)
 		if r.started[name] == nil {
 			r.t.Fatalf("%s belongs to no install: %s", part.owner, part.message)
@@ -157,23 +164,35 @@ func playRound(t *testing.T, name string, generator generator, startController f
 	r := &round{cluster: startCluster(t), started: map[string]*progress{}}
 	r.controller = startController(r.cluster)
 	r.play(repositories)
+	save(t, fmt.Sprintf("syncs-%s-seed%d", name, seed), r.answers(name))
+}
 
-	var installs []syncs.Install
+// answers returns each install with the commit that was sent last.
+func (r *round) answers(controller string) (installs []syncs.Install) {
 	counts := map[outcome]int{}
 	for _, p := range slices.SortedFunc(maps.Values(r.started), func(a, b *progress) int { return cmp.Compare(a.repository.name, b.repository.name) }) {
 		if counts[p.outcome]++; p.outcome == unseen {
-			t.Errorf("%s (%s) got no answer: %s", p.repository.name, p.repository.slip, p.message)
-			continue
+			r.t.Errorf("%s (%s) got no answer: %s", p.repository.name, p.repository.slip, p.message)
 		}
 		// The temporary folders are those of one machine and one run.
 		message := regexp.MustCompile(regexp.QuoteMeta(os.TempDir())+`/[^/\s]+`).ReplaceAllString(p.message, "TMP")
-		installs = append(installs, syncs.Install{ID: name + "-" + p.repository.name, Slip: p.repository.slip, Revisions: []syncs.Revision{
+		installs = append(installs, syncs.Install{ID: controller + "-" + p.repository.name, Slip: p.repository.slip, Args: p.repository.args, Revisions: []syncs.Revision{
 			{Files: p.repository.files, Works: p.outcome == synced, Message: message},
 		}})
 	}
-	t.Logf("%d synced, %d stuck, %d failed", counts[synced], counts[stuck], counts[failed])
+	r.t.Logf("%d synced, %d stuck, %d failed", counts[synced], counts[stuck], counts[failed])
+	return installs
+}
+
+// save leaves out the installs with a commit that got no answer.
+func save(t *testing.T, name string, installs []syncs.Install) {
+	installs = slices.DeleteFunc(installs, func(install syncs.Install) bool {
+		return slices.ContainsFunc(install.Revisions, func(revision syncs.Revision) bool {
+			return revision.Message == "" || strings.Contains(revision.Message, unseen.String()+":")
+		})
+	})
 	if folder := os.Getenv("CONFORMANCE_ANSWERS"); folder != "" {
 		must(t, os.MkdirAll(folder, 0o755))
-		must(t, syncs.Write(filepath.Join(folder, fmt.Sprintf("syncs-%s-seed%d.jsonl.gz", name, seed)), installs))
+		must(t, syncs.Write(filepath.Join(folder, name+".jsonl.gz"), installs))
 	}
 }
