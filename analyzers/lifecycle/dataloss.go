@@ -32,7 +32,7 @@ func deleter(b *bundle.Bundle) string {
 
 func deletionFinding(run *rehearsal.Run, d *rehearsal.Departure) finding.Finding {
 	isUninstall := d.From != run.Previous && d.From != run.Bundle
-	cause := "is no longer in " + d.From.Name
+	cause := "is no longer in the manifests"
 	switch {
 	case d.With != nil:
 		cause = "goes with " + d.With.Item.String()

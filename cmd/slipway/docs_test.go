@@ -37,6 +37,19 @@ func TestTranscriptsAreWhatTheCommandsPrint(t *testing.T) {
 	}
 }
 
+func TestReadmeShowsItsPullRequest(t *testing.T) {
+	readme := readFile(t, filepath.Join(projectRoot, "README.md"))
+	enter(t, "")
+	must(t, os.CopyFS("fixtures/fleet", os.DirFS(filepath.Join(projectRoot, "fixtures", "fleet"))))
+	writeFile(t, "fleet.patch", readFile(t, filepath.Join(projectRoot, "fixtures", "fleet.patch")))
+	runGit(t, "init -q", "add -A", "commit -qm before", "apply fleet.patch")
+	for _, command := range []string{"diff fixtures/fleet", "lint --base HEAD --kube-version 1.34 fixtures/fleet"} {
+		if got := "$ slipway " + command + "\n" + slipway(t, command).out; !strings.Contains(readme, got) {
+			t.Errorf("the README lacks:\n%s", got)
+		}
+	}
+}
+
 func TestReadmeCommandsRun(t *testing.T) {
 	t.Chdir(projectRoot)
 	commands := readmeCommand.FindAllStringSubmatch(readFile(t, "README.md"), -1)
@@ -45,7 +58,7 @@ func TestReadmeCommandsRun(t *testing.T) {
 			t.Errorf("slipway %s: status %d\n%s%s", command[1], got.status, got.out, got.err)
 		}
 	}
-	if len(commands) < 8 {
+	if len(commands) < 7 {
 		t.Errorf("found only %d commands", len(commands))
 	}
 }

@@ -17,7 +17,10 @@ import (
 	"testing"
 )
 
-const target = "1.34"
+const (
+	target     = "1.34"
+	editedFile = "applications/jupyter/notebook-controller/upstream/manager/manager.yaml"
+)
 
 func must(t *testing.T, err error) {
 	t.Helper()
@@ -47,6 +50,7 @@ func TestAgainstPeers(t *testing.T) {
 	b.compare("one small file", 8, b.lint(small, "--no-cache", "."), b.kubeconform(small, "."))
 	b.compare("10,000 objects in 2,000 files", 1, b.lint(large, "--no-cache", "."), b.kubeconform(large, "."))
 	b.compare("100,000 objects, against 10,000", 1, b.lint(huge, "--no-cache", "."), b.lint(large, "--no-cache", "."))
+	b.upgrade("10,000 objects", generate(t, 2000), "app-00000.yaml", ".")
 	if checkout := os.Getenv("KUBEFLOW"); checkout != "" {
 		b.kubeflow(checkout)
 	}
@@ -73,12 +77,27 @@ func (b bench) kubeflow(checkout string) {
 	warm()
 	b.compare("the same after one change, against a cold run", 1, func() cost {
 		edits++
-		name := filepath.Join(dir, "applications/jupyter/notebook-controller/upstream/manager/manager.yaml")
-		text, err := os.ReadFile(name)
-		must(b.T, err)
-		must(b.T, os.WriteFile(name, fmt.Appendf(text, "\n# edit %d\n", edits), 0o600))
+		b.append(filepath.Join(dir, editedFile), fmt.Sprintf("\n# edit %d\n", edits))
 		return warm()
 	}, cold)
+	b.upgrade("Kubeflow's roots", dir, editedFile, roots...)
+}
+
+// upgrade commits a folder, adds an object to one file, and compares cold runs with and without --base.
+func (b bench) upgrade(work, dir, file string, paths ...string) {
+	must(b.T, os.RemoveAll(filepath.Join(dir, ".git")))
+	for _, line := range []string{"init --quiet", "add --all", "-c user.name=test -c user.email=test@example.com commit --quiet --message=base"} {
+		b.measure(dir, "git", strings.Fields(line)...)
+	}
+	b.append(filepath.Join(dir, file), "\n---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: added}\n")
+	cold := append([]string{"--no-cache"}, paths...)
+	b.compare(work+" with --base after one file changed, against a plain run", 1, b.lint(dir, append([]string{"--base", "HEAD"}, cold...)...), b.lint(dir, cold...))
+}
+
+func (b bench) append(name, more string) {
+	text, err := os.ReadFile(name)
+	must(b.T, err)
+	must(b.T, os.WriteFile(name, append(text, more...), 0o600))
 }
 
 func (b bench) lint(dir string, args ...string) func() cost {

@@ -40,7 +40,9 @@ func (r Repository) tree(ctx context.Context, commit string) (source.Revision, e
 		}
 		commit = strings.TrimSpace(empty)
 	}
-	return r.withoutUntracked(ctx, commit)
+	revision, err := r.withoutUntracked(ctx, commit)
+	revision.Commit = commit
+	return revision, err
 }
 
 // Index returns what is staged as it differs from the work tree.

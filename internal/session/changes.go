@@ -23,7 +23,7 @@ func (s *Session) changeTo(ctx context.Context, tree *bundle.Tree, targets map[*
 	if s.base == nil || !s.setupRead.HoldsIn(s.base) {
 		return &change{}
 	}
-	before, err := s.discover(ctx, s.base)
+	before, err := s.treeOfBase(ctx)
 	if err != nil {
 		return &change{}
 	}
@@ -42,6 +42,14 @@ func (s *Session) changeTo(ctx context.Context, tree *bundle.Tree, targets map[*
 		c.untouched[b.Name] = isAlike(b, earlier[b.Name]) && !slices.ContainsFunc(b.Reads, hasChanged) && !slices.ContainsFunc(targets[b].reads, hasChanged)
 	}
 	return c
+}
+
+// treeOfBase spares a second discovery where the base is also what is deployed.
+func (s *Session) treeOfBase(ctx context.Context) (*bundle.Tree, error) {
+	if s.deployed != nil && s.deployed.snapshot.IsSameRevision(s.base) {
+		return s.Deployed(ctx)
+	}
+	return s.discover(ctx, s.base)
 }
 
 // isAlike reports whether a bundle was there before, made of the same files by the same declaration.

@@ -34,6 +34,8 @@ type Snapshot struct {
 // Revision is how a commit or the index of one repository differs from its work tree.
 type Revision struct {
 	Root workdir.Dir
+	// Commit is empty for a revision that is none.
+	Commit string
 	// Differs holds absolute paths.
 	Differs map[string]Version
 	// Submodules are the only folders of a repository that may be empty.
@@ -132,6 +134,11 @@ func (s *Snapshot) Untracked(names ...string) []string {
 
 // Replaced returns the paths at which the snapshot is not as the disk.
 func (s *Snapshot) Replaced() []string { return slices.Sorted(maps.Keys(s.replaced)) }
+
+// IsSameRevision reports whether two snapshots are of the same commits.
+func (s *Snapshot) IsSameRevision(other *Snapshot) bool {
+	return slices.EqualFunc(s.revisions, other.revisions, func(a, b Revision) bool { return a.Commit != "" && a.Commit == b.Commit && a.Root == b.Root })
+}
 
 // IsRevision reports whether the snapshot is of a commit or the index.
 func (s *Snapshot) IsRevision() bool { return len(s.revisions) > 0 }

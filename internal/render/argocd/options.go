@@ -38,7 +38,7 @@ var syncOptions = []syncOption{
 	{"FailOnSharedResource", "true", "false", onApplication, declared.Modelled, "An object that another Application makes too fails the sync."},
 	{"Force", "true", "false", onObject, declared.Modelled, "The object is deleted and made anew where an update is refused. It fails a server-side apply."},
 	{"Prune", "false confirm", "true", onBoth, declared.Modelled, "`false` and `confirm` keep what leaves the repository. On an Application it counts from 3.4."},
-	{"PruneLast", "true", "false", onBoth, declared.NoBearing, "Deletions are always rehearsed last."},
+	{"PruneLast", "true", "false", onBoth, declared.Modelled, "On an Application, what is pruned keeps its node ports and addresses until the rest is applied."},
 	{"PrunePropagationPolicy", "background orphan", "foreground", onApplication, declared.NoBearing, "The same objects are pruned."},
 	{"Replace", "true", "false", onBoth, declared.Modelled, "The object is created, or else updated whole, with no last-applied annotation. An immutable field still stops it."},
 	{"RespectIgnoreDifferences", "true", "false", onApplication, declared.Doubted, "An object that `ignoreDifferences` names may keep its live values, so `immutable-field` is a warning."},

@@ -52,7 +52,7 @@ func kustomizationTable() declared.Table {
 		fieldRows(modelled, "Each object is checked against the RBAC of that account.", "spec.serviceAccountName"),
 		fieldRows(modelled, "An object whose immutable field changes is made anew.", "spec.force"),
 		fieldRows(modelled, "What leaves the bundle is deleted.", "spec.prune"),
-		fieldRows(noBearing, "It acts only when the Kustomization itself is deleted.", "spec.deletionPolicy"),
+		fieldRows(modelled, "It says whether the objects are deleted with the Kustomization.", "spec.deletionPolicy"),
 		fieldRows(noBearing, "The dry run takes the whole object all the same.", "spec.ignore"),
 		fieldRows(modelled, "What would fail once it is resumed is a warning, and its references are not checked.", "spec.suspend"),
 		fieldRows(noBearing, "Time is not modelled.", "spec.interval", "spec.retryInterval", "spec.timeout"),
