@@ -93,7 +93,7 @@ func (s *Step) resizeDenials() []Denial {
 		return nil
 	}
 	old, next := decodeInto[corev1.PersistentVolumeClaim](s.Existing.Object.Content), decodeInto[corev1.PersistentVolumeClaim](s.Object.Content)
-	if old.Status.Phase != corev1.ClaimBound || old.Spec.StorageClassName == nil || next.Spec.Resources.Requests.Storage().Cmp(*old.Spec.Resources.Requests.Storage()) <= 0 {
+	if old.Status.Phase != corev1.ClaimBound && !s.Stands() || old.Spec.StorageClassName == nil || next.Spec.Resources.Requests.Storage().Cmp(*old.Spec.Resources.Requests.Storage()) <= 0 {
 		return nil
 	}
 	class := s.Run.Nearest(cluster.StorageClassID(*old.Spec.StorageClassName))

@@ -97,10 +97,10 @@ func (r *Run) checkStaleRecord() {
 	}
 }
 
-// holdDepartures lets what the run deletes only after its applies keep its node ports and addresses until then.
+// holdDepartures lets an orphan, and what the run deletes only after its applies, keep its node ports and addresses.
 func (r *Run) holdDepartures() {
 	for _, d := range r.Departures {
-		if d.IsDeleted() && d.From == r.Previous && !r.applier.PrunesFirst && len(d.Doubts) == 0 {
+		if d.MovedTo == nil && d.From == r.Previous && (!d.IsDeleted() || !r.applier.PrunesFirst) && len(d.Doubts) == 0 {
 			for _, held := range claimsOf(d.Item) {
 				r.holders[held.exclusive] = d.Item
 			}
