@@ -62,6 +62,13 @@ func denialFinding(step *rehearsal.Step, denial rehearsal.Denial) finding.Findin
 		verb = "may refuse"
 	}
 	found.Message = fmt.Sprintf("%s %s %s: %s", denial.By, verb, refused, denial.Reason)
+	if denial.IsUnevaluated {
+		found.Message = fmt.Sprintf("%s takes %s, and is not evaluated: %s", denial.By, refused, denial.Reason)
+		found.Effect, found.Doubts, found.Remedy = finding.Unchecked, nil, "Hold the output of `slipway render` against it with its own engine, if it matters."
+	}
+	if denial.Rule == ruleid.LimitExceeded {
+		found.Effect, found.Remedy = finding.Aborted, "Look for a loop inside a loop, or for a large value that it builds."
+	}
 	if denial.Item != nil {
 		found.Related = []finding.Related{phrase.Related(denial.Item, denial.Field, "set by "+denial.Item.String())}
 	}
@@ -74,7 +81,7 @@ func placeOf(step *rehearsal.Step, denial rehearsal.Denial) manifest.Value {
 	if denial.At.Exists() {
 		return denial.At
 	}
-	if pods == nil || denial.Rule == ruleid.AdmissionPolicy || denial.Rule == ruleid.ApplierForbidden {
+	if pods == nil || denial.IsUnevaluated || denial.Rule == ruleid.AdmissionPolicy || denial.Rule == ruleid.ApplierForbidden {
 		return phrase.Name(step.Item)
 	}
 	candidates := []manifest.Value{pods.Spec().Get("hostNetwork"), pods.Spec().Get("hostPID"), pods.Spec().Get("hostIPC")}

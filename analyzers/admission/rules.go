@@ -45,9 +45,10 @@ spec:
 var policyRule = &analyzers.Rule{
 	Name:     ruleid.AdmissionPolicy.Name,
 	Severity: finding.Error,
-	Summary:  "A ValidatingAdmissionPolicy denies an object or its pods.",
+	Summary:  "An admission policy or a Gatekeeper constraint denies an object or its pods.",
 	Why: "slipway evaluates each bound policy of the cluster and of the input as the server does. An expression that ends " +
-		"in an error denies too, unless the policy fails open. A binding that only warns gives a note.",
+		"in an error denies too, unless the policy fails open. A binding that only warns gives a note. " +
+		"Mutating policies run first. A Kyverno policy is only matched, and gets a note.",
 	Remedy:  "Change the object to satisfy the policy, or narrow the policy or its binding.",
 	Example: analyzers.Example{Args: "--cluster cluster.yaml app.yaml", Failing: underPolicy, Mended: underPolicy + "  labels: {team: sales}\n"},
 }

@@ -23,9 +23,13 @@ var Analyzer = &analyzers.Analyzer{
 const maxFindings = 10_000
 
 func run(pass *analyzers.Pass) error {
+	languages := newLanguages(pass)
 	for _, run := range pass.Rehearsal.Runs {
 		var all []*finding.Finding
 		for _, step := range run.Steps {
+			if step.Item.Custom && pass.Context.Err() == nil && pass.Enabled(run, ruleid.InvalidValue.Name) {
+				all = append(all, languages.check(step)...)
+			}
 			for i, found := range step.Verdict.Findings {
 				if found.Rule == ruleid.LimitExceeded || pass.Enabled(run, found.Rule.Name) {
 					all = append(all, &step.Verdict.Findings[i])

@@ -53,6 +53,7 @@ func (f *inputFlags) linter(command *cobra.Command, args []string) (*session.Ses
 
 func (f *inputFlags) sessionConfig(reader *pathReader, args []string) (session.Config, error) {
 	config := session.Config{Paths: reader.inputs(args), NoSettings: f.noConfig, NoBaseline: f.noBaseline, LoadAnalyzers: loadAnalyzers, CacheDir: cacheDir()}
+	config.NewRego = policy.NewTemplates
 	levels, err := f.levels()
 	config.Flags = settings.Scope{
 		KubeVersion: f.kubeVersion(), Applier: settings.Applier(f.applier), LoadRestrictor: settings.LoadRestrictor(f.loadRestrictor),

@@ -54,7 +54,7 @@ func (o *vendorOptions) run(command *cobra.Command, args []string) error {
 		return linter.Over(deployed, o.base), err
 	}}
 	request := fetch.Request{
-		Root: storeRoot(linter), Update: o.update, Prune: o.prune, Limits: fetch.DefaultLimits(),
+		Root: linter.StoreRoot(), Update: o.update, Prune: o.prune, Limits: fetch.DefaultLimits(),
 		Remotes: survey.remotes, Doubt: survey.doubt,
 		Warn: func(message string) { say(command, "%s", message) },
 		Done: func(outcome fetch.Outcome) {
@@ -70,15 +70,6 @@ func (o *vendorOptions) run(command *cobra.Command, args []string) error {
 		return printLine(command, "The manifests name no remote source.")
 	}
 	return firstError(err, printErr)
-}
-
-// storeRoot is where lint looks: the repository of the first PATH, or else the working directory.
-func storeRoot(linter *session.Session) string {
-	here := linter.Settings.Here
-	if root, ok := linter.Snapshot.Files().Repository(linter.Paths[0]); ok {
-		return here.Rel(string(root))
-	}
-	return "."
 }
 
 func printOutcome(command *cobra.Command, outcome fetch.Outcome) error {

@@ -46,7 +46,7 @@ func (s *remoteSurvey) remotes(ctx context.Context) (remotes []vendored.Remote, 
 	for _, found := range slices.Concat(s.tree.Bundles, cmp.Or(before, &bundle.Tree{}).Bundles) {
 		remotes = append(remotes, found.Remotes...)
 	}
-	return remotes, nil
+	return append(remotes, linter.Settings.Remotes()...), nil
 }
 
 // doubt says what may name a source that remotes left out, or returns "".

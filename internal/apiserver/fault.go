@@ -2,6 +2,8 @@ package apiserver
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -87,7 +89,21 @@ func (f fault) finding(request Request) finding.Finding {
 	if f.outcome < doubtful {
 		found.Cure = finding.CureEdit
 	}
+	found.Inside = f.inExpression(request.Object)
 	return f.place(found, request.Object)
+}
+
+// inExpression returns the place that the CEL compiler names in a fault's words, or nil.
+func (f fault) inExpression(object *manifest.Object) *finding.Inside {
+	_, place, isNamed := strings.Cut(f.problem, "<input>:")
+	var line, column int
+	if _, err := fmt.Sscanf(place, "%d:%d", &line, &column); !isNamed || err != nil {
+		return nil
+	}
+	text := object.Root().At(f.path).Text()
+	// The server compiles a policy's expression without its outer white space.
+	trimmed := strings.TrimLeftFunc(text, unicode.IsSpace)
+	return &finding.Inside{Text: text, Offset: len(text) - len(trimmed) + finding.OffsetOf(trimmed, line, column)}
 }
 
 func (f fault) unlessDefaultedBy(webhook string) fault {

@@ -38,6 +38,8 @@ type Finding struct {
 	// Object is the object at fault, if there is one, and Field the place in it.
 	Object *manifest.Object
 	Field  manifest.Path
+	// Inside is set for a fault at some place in the string of Field.
+	Inside *Inside
 	// Namespace is the one that Object is sent to, which it may not name itself.
 	Namespace string
 	// Subject names what the finding is about where many objects share one cause, such as a missing

@@ -22,6 +22,8 @@ type Denial struct {
 	Rule ruleid.ID
 	// Advises is true for a policy that only warns.
 	Advises bool
+	// IsUnevaluated is true for one that takes the request, and whose answer is not known. Reason then says why.
+	IsUnevaluated bool
 	// Of is what is refused, and empty for the step's object itself.
 	Of string
 	// By names who refuses, and Item and Field say where that is set up.
@@ -60,15 +62,14 @@ func (s *Step) deny(denial Denial) {
 // admit passes the object, and the pods that it makes, through the server's own admission.
 func (s *Step) admit(ctx context.Context) {
 	r := s.Run
-	denials := s.resizeDenials()
-	if !r.policies.Empty() {
-		denials = append(denials, s.allPolicyDenials(ctx)...)
-	}
+	defer func() { s.writes = nil }()
+	denials := slices.Concat(s.resizeDenials(), s.noteUnevaluated(), s.allPolicyDenials(ctx), s.constraintDenials(ctx))
 	if s.Namespace != "" {
 		view := r.namespaceAt(s.Namespace, s)
 		denials = slices.Concat(denials, s.securityDenials(view), s.resourceDenials(view))
 	}
 	for _, denial := range denials {
+		denial.Doubts = denial.Doubts.And(s.mutationDoubts(denial))
 		if webhook := s.mutator(ctx, denial); webhook != nil {
 			denial.Doubts = denial.Doubts.And(mayBeChangedBy(webhook.Name))
 		}
@@ -104,6 +105,9 @@ func (s *Step) podSubject() string {
 func (s *Step) pod() *corev1.Pod {
 	if s.Item.Pods == nil || s.Item.Custom {
 		return nil
+	}
+	if mutated := s.mutatedPod(); mutated != nil {
+		return mutated
 	}
 	return podOf(s.Item)
 }

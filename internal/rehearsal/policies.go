@@ -56,16 +56,11 @@ func (s Source) isInForceAt(at *Step) (inForce, isNew bool) {
 
 func (s *Step) allPolicyDenials(ctx context.Context) []Denial {
 	var denials []Denial
-	if request := s.request(); request != nil {
-		denials = s.policyDenials(ctx, request)
-	}
-	if s.Item.Pods == nil || s.Item.Custom {
-		return denials
-	}
-	for _, request := range s.Run.podRequests(s.Item, s) {
-		for _, denial := range s.policyDenials(ctx, request) {
-			denial.Of = OfPods
-			s.doubtAbsentPods(&denial)
+	for _, w := range s.writes {
+		for _, denial := range append(w.denials, s.policyDenials(ctx, w.Request)...) {
+			if denial.Of = w.of; w.of == OfPods {
+				s.doubtAbsentPods(&denial)
+			}
 			denials = append(denials, denial)
 		}
 	}

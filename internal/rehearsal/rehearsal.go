@@ -34,6 +34,8 @@ type Request struct {
 	Base *bundle.Base
 	// Verdicts holds those of earlier rehearsals. It may be nil.
 	Verdicts *Verdicts
+	// NewRego gives what evaluates Gatekeeper's templates. Without it they are passed over.
+	NewRego func() admission.Rego
 }
 
 // Rehearsal is how every apply would go. Once made, it is safe for concurrent use.
@@ -54,6 +56,7 @@ type shared struct {
 	runs     []*Run
 	costs    admission.Meter
 	verdicts *Verdicts
+	parsed   parsedPolicies
 	steps    map[*cluster.Item]*Step
 	// index holds the objects of every bundle, whichever cluster it goes to.
 	index *cluster.Index
@@ -88,6 +91,10 @@ func Rehearse(ctx context.Context, request Request) *Rehearsal {
 		deadlocked: map[*admission.Webhook]bool{}, written: map[*cluster.Item][]*admission.Webhook{},
 	}
 	s.history = newHistory(request.Base)
+	if request.NewRego != nil {
+		s.parsed.rego = request.NewRego()
+		defer s.parsed.rego.Close()
+	}
 	s.prepare(ctx, request)
 	var steps []*Step
 	for _, run := range s.runs {

@@ -50,6 +50,9 @@ func (s *Step) resourceDenials(view *namespaceView) []Denial {
 	}
 	var denials []Denial
 	for _, created := range chargesOf(s.Item, s.Live) {
+		if _, isPod := created.object.(*corev1.Pod); isPod && s.mutatedPod() != nil {
+			created.object = s.mutatedPod()
+		}
 		found := s.limitDenials(created, view.limits)
 		if len(found) == 0 {
 			found = s.quotaDenials(created, view)

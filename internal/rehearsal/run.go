@@ -56,6 +56,7 @@ type Run struct {
 	registered map[*Step][]*Webhook
 	callees    map[*cluster.Item]*Webhook
 	policies   admission.Index[*boundPolicy]
+	engines    engines
 	namespaces map[namespaceSources]*namespaceView
 	holders    map[exclusive]*cluster.Item
 	quotas     map[*cluster.Item]*plugins.Quota
@@ -137,6 +138,7 @@ func (r *Run) StepOf(item *cluster.Item) *Step { return r.rehearsal.steps[item] 
 func (r *Run) play(ctx context.Context, previous *Run) {
 	r.gatherWebhooks()
 	r.gatherPolicies()
+	r.gatherEngines()
 	r.inheritUsage(previous)
 	r.inheritHolders(previous)
 	r.holdDepartures()
@@ -148,6 +150,7 @@ func (r *Run) play(ctx context.Context, previous *Run) {
 		if ctx.Err() != nil {
 			return
 		}
+		step.mutate(ctx)
 		step.checkVerdict(ctx)
 		step.checkSpelling()
 		step.checkKind()

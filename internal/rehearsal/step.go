@@ -59,6 +59,8 @@ type Step struct {
 	// isForced is true when the applier deletes the object because its update is refused.
 	isForced   bool
 	definition *cluster.Item
+	// writes are set while the step is admitted, where its cluster has policies.
+	writes []*write
 	// firstUser is the first step whose pods mount a claim.
 	firstUser *Step
 	// failsEarly is set when the applier notices the step's failure before it sends anything.

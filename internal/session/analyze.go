@@ -92,7 +92,7 @@ func (s *Session) filter(ctx context.Context, tree *bundle.Tree, reviewed func(*
 		if f.Object != nil && f.Object.Provisional {
 			f.Doubts = f.Doubts.And(finding.ProvisionalDoubts)
 		}
-		if !s.applyLevel(b.Path, &f) {
+		if f = f.Narrowed(tree.Sources.Line); !s.applyLevel(b.Path, &f) {
 			return
 		}
 		if f.Bundles = []string{b.Name}; excuses.Excuses(b, &f) {

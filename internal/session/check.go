@@ -153,6 +153,11 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 		return nil, secrets.Error(err)
 	}
 	s.memory.ageTargets(targets)
+	for _, run := range rehearsed.Runs {
+		if t := targets[run.Bundle]; t != nil && len(t.notes) > 0 {
+			found[run] = append(found[run], t.notes...)
+		}
+	}
 	change := s.changeTo(ctx, tree, targets)
 	if err := s.exploreValues(ctx, tree, rehearsed, change.touches, found); err != nil {
 		return nil, secrets.Error(err)
@@ -174,7 +179,7 @@ func (s *Session) Judge(ctx context.Context, tree *bundle.Tree) (*Result, error)
 func (s *Session) rehearse(ctx context.Context, tree *bundle.Tree, targets map[*bundle.Bundle]*target, base *bundle.Base) *rehearsal.Rehearsal {
 	s.progress("judging objects")
 	return rehearsal.Rehearse(ctx, rehearsal.Request{
-		Bundles: tree.Bundles, Verdicts: &s.memory.verdicts, Base: base,
+		Bundles: tree.Bundles, Verdicts: &s.memory.verdicts, Base: base, NewRego: s.NewRego,
 		TargetOf: func(b *bundle.Bundle) *rehearsal.Target {
 			if targets[b] == nil {
 				return &rehearsal.Target{Contents: cluster.Contents{Version: s.Settings.Of(b.Place()).Version()}}

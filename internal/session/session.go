@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/slipway-lint/slipway/analyzers"
+	"github.com/slipway-lint/slipway/internal/admission"
 	"github.com/slipway-lint/slipway/internal/apiserver"
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -27,6 +28,8 @@ type Config struct {
 	// SettingsFile is the one to read in place of the nearest.
 	SettingsFile           string
 	NoSettings, NoBaseline bool
+	// NewRego gives what evaluates Gatekeeper's templates, and may be nil.
+	NewRego func() admission.Rego
 	// LoadAnalyzers returns the built-in families of rules, and those of the policies.
 	LoadAnalyzers func(files *source.Files, policies []string) ([]*analyzers.Analyzer, error)
 	// CacheDir is where results may be kept between runs, or empty for nowhere.

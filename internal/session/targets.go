@@ -3,6 +3,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/slipway-lint/slipway/internal/apiserver"
@@ -10,6 +11,7 @@ import (
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/discover"
 	"github.com/slipway-lint/slipway/internal/ecosystem"
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/settings"
@@ -21,6 +23,7 @@ import (
 type target struct {
 	rehearsal.Target
 	reads []*source.Record
+	notes []finding.Finding
 }
 
 type serverKey struct {
@@ -54,13 +57,17 @@ func (s *Session) targetsOf(ctx context.Context, tree *bundle.Tree) (map[*bundle
 				return nil, fmt.Errorf("values: %w", err)
 			}
 		}
-		key := fmt.Sprintf("%s %s %q %q %q %q", profile.Version(), profile.Platform, profile.Cluster, profile.Schemas, profile.AllowRegistry, profile.Assume)
+		key := fmt.Sprintf("%s %s %q %q %q %q %q", profile.Version(), profile.Platform, profile.Cluster, profile.Schemas, profile.CRDs, profile.AllowRegistry, profile.Assume)
 		var kinds ecosystem.Kinds
 		if file := s.Settings.FileOf(b.Path); file != nil && len(file.Kinds) > 0 {
 			key, kinds = key+file.Name, file.Kinds
 		}
 		if shared[key] == nil {
-			made, err := s.memory.target(ctx, files, profile)
+			crds, err := s.pinnedCRDs(files, s.Settings.FileOf(b.Path), profile.CRDs)
+			if err != nil {
+				return nil, err
+			}
+			made, err := s.memory.target(ctx, files, profile, crds)
 			if err != nil {
 				return nil, err
 			}
@@ -73,8 +80,8 @@ func (s *Session) targetsOf(ctx context.Context, tree *bundle.Tree) (map[*bundle
 	return targets, nil
 }
 
-func (m *memory) target(ctx context.Context, files *source.Files, profile *settings.Profile) (*target, error) {
-	t := &target{}
+func (m *memory) target(ctx context.Context, files *source.Files, profile *settings.Profile, crds pinned) (*target, error) {
+	t := &target{notes: crds.lacking, reads: crds.reads}
 	t.Version, t.Complete, t.AllowedRegistries = profile.Version(), len(profile.Cluster) > 0, profile.AllowRegistry
 	t.Assumed = cluster.Assumed{Namespaces: profile.Assume.Namespaces, APIGroups: profile.Assume.APIGroups, Objects: map[string][]string{}}
 	for kind, names := range profile.Assume.Objects {
@@ -96,7 +103,7 @@ func (m *memory) target(ctx context.Context, files *source.Files, profile *setti
 		}
 		t.Objects, t.reads = append(t.Objects, held.value...), append(t.reads, record)
 	}
-	paths := profile.Schemas.Strings()
+	paths := slices.Concat(crds.paths, profile.Schemas.Strings())
 	extra, record := m.schemas.Get(files, strings.Join(paths, "\x00"), func(files *source.Files) (extra loaded[*apiserver.Schemas]) {
 		extra.value, extra.err = apiserver.LoadSchemas(files, paths)
 		return extra

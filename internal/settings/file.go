@@ -74,6 +74,7 @@ type Scope struct {
 	LoadRestrictor LoadRestrictor        `yaml:"load-restrictor" doc:"Whether a kustomization may read files outside its own folder."`
 	Deployed       Deployed              `yaml:"deployed" doc:"Whether the manifests are applied as they stand, whatever the repository suggests."`
 	Schemas        List[Path]            `yaml:"schemas" doc:"More schemas: CRDs, saved OpenAPI documents or folders of JSON schemas."`
+	CRDs           List[Address]         `yaml:"crds" doc:"URLs of CRDs, which slipway vendor fetches and pins."`
 	AllowRegistry  List[string]          `yaml:"allow-registry" doc:"The only registries that the cluster can pull from."`
 	Assume         Assume                `yaml:"assume" doc:"What the cluster has, though the manifests do not show it."`
 	Rules          Levels                `yaml:"rules" doc:"The level of a rule, of a pack, of a family of rules, or of all."`

@@ -66,8 +66,8 @@ func (s Scope) under(over Scope) Scope {
 		Namespace: cmp.Or(over.Namespace, s.Namespace), ReleaseName: cmp.Or(over.ReleaseName, s.ReleaseName),
 		FluxVersion: cmp.Or(over.FluxVersion, s.FluxVersion), ArgoCDVersion: cmp.Or(over.ArgoCDVersion, s.ArgoCDVersion),
 		Cluster: either(over.Cluster, s.Cluster), Schemas: either(over.Schemas, s.Schemas),
-		AllowRegistry: either(over.AllowRegistry, s.AllowRegistry),
-		Values:        slices.Concat(s.Values, over.Values), Set: slices.Concat(s.Set, over.Set),
+		AllowRegistry: either(over.AllowRegistry, s.AllowRegistry), CRDs: slices.Concat(s.CRDs, over.CRDs),
+		Values: slices.Concat(s.Values, over.Values), Set: slices.Concat(s.Set, over.Set),
 		LoadRestrictor: cmp.Or(over.LoadRestrictor, s.LoadRestrictor), Assume: s.Assume.with(over.Assume),
 	}
 }

@@ -47,7 +47,7 @@ func kustomizationTable() declared.Table {
 		fieldRows(declared.Doubted, "It is not evaluated, so a loop through it is a warning.", "spec.dependsOn.readyExpr"),
 		fieldRows(modelled, "Those that depend on it wait for all of its workloads.", "spec.wait"),
 		fieldRows(modelled, "Those that depend on it wait for these objects alone. A workload or a release that is named must exist.", "spec.healthChecks.*"),
-		fieldRows(noBearing, "The health of a custom resource is not judged.", "spec.healthCheckExprs"),
+		fieldRows(noBearing, "Its CEL is parsed, but the health of a custom resource is not judged.", "spec.healthCheckExprs"),
 		fieldRows(modelled, "The bundle goes to another cluster, known by this name. The Secret, its key or the ConfigMap must exist.", "spec.kubeConfig.*"),
 		fieldRows(modelled, "Each object is checked against the RBAC of that account.", "spec.serviceAccountName"),
 		fieldRows(modelled, "An object whose immutable field changes is made anew.", "spec.force"),

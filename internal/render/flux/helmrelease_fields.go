@@ -55,7 +55,7 @@ var releaseFields = []declared.Field{
 	{Path: "spec.chartRef.*", Treatment: declared.Modelled, Note: "Leads to the chart, and must exist. An OCIRepository or an ExternalArtifact puts a plus sign and twelve digits of its digest in `.Chart.Version`."},
 	{Path: "spec.chart.metadata", Treatment: declared.NoBearing, Note: "It only labels the HelmChart."},
 	{Path: "spec.driftDetection", Treatment: declared.NoBearing, Note: "It acts between applies, on what the cluster has changed."},
-	{Path: "spec.healthCheckExprs", Treatment: declared.NoBearing, Note: "The status of a custom resource is not modelled."},
+	{Path: "spec.healthCheckExprs", Treatment: declared.NoBearing, Note: "Its CEL is parsed, but the status of a custom resource is not modelled."},
 	{Path: "spec.waitStrategy", Treatment: declared.NoBearing, Note: "Both strategies wait for workloads."},
 	{Path: "spec.interval", Treatment: declared.NoBearing, Note: "It only sets a time."},
 	{Path: "spec.timeout", Treatment: declared.NoBearing, Note: "It only sets a time."},

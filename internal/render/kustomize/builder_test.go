@@ -57,7 +57,7 @@ func TestParseRemote(t *testing.T) {
 		"../base":     "   ",
 		"web@v2.yaml": "   ",
 	} {
-		remote, dir, _ := parseRemote(reference)
+		remote, dir, _ := ParseRemote(reference)
 		if got := fmt.Sprintf("%s %s %s %s", remote.Kind, remote.URL, remote.Ref, dir); got != want {
 			t.Errorf("%s: got %q", reference, got)
 		}

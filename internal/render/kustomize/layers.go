@@ -118,7 +118,7 @@ func (p *plan) addResources(l *layer, k settings) {
 }
 
 func (p *plan) addResource(l *layer, reference string, at spot) {
-	remote, _, isRemote := parseRemote(reference)
+	remote, _, isRemote := ParseRemote(reference)
 	name := p.tree.join(l.dir, reference)
 	// A local file wins over a name that only looks like a repository, such as web@v2/app.yaml.
 	if _, err := p.tree.read(name); err == nil && !isHTTP(reference) {
@@ -178,7 +178,7 @@ func (p *plan) locateFolder(l *layer, reference string, at spot) (string, []find
 		return "", []finding.Finding{failed(at, fmt.Sprintf(format, withoutCredentials(reference)), remedy)}
 	}
 	dir := p.tree.join(l.dir, reference)
-	if remote, inner, ok := parseRemote(reference); ok {
+	if remote, inner, ok := ParseRemote(reference); ok {
 		checkout, faults := p.findRemote(remote, at, "base", reference)
 		if faults != nil {
 			return "", faults

@@ -79,7 +79,7 @@ func pluginStep(field string, at spot) *step {
 func (p *plan) readPlugins(l *layer, entry string, at spot) ([]spot, []finding.Finding) {
 	var in *input
 	var faults []finding.Finding
-	_, _, remote := parseRemote(entry)
+	_, _, remote := ParseRemote(entry)
 	switch {
 	case isInline(entry):
 		in = p.tree.inline(entry, at)

@@ -23,9 +23,9 @@ func isHTTP(reference string) bool {
 	return found && (scheme == "http" || scheme == "https")
 }
 
-// parseRemote reads an entry of resources or components. It returns the source, and the folder in it.
+// ParseRemote reads an entry of resources or components. It returns the source, and the folder in it.
 // kustomize tries a URL as a file first; offline, its spelling must tell.
-func parseRemote(reference string) (remote vendored.Remote, dir string, ok bool) {
+func ParseRemote(reference string) (remote vendored.Remote, dir string, ok bool) {
 	if !strings.ContainsAny(reference, ":@") && !strings.HasPrefix(strings.ToLower(reference), "github.com/") {
 		return remote, "", false
 	}

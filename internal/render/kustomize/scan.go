@@ -67,7 +67,7 @@ type scanner struct {
 
 func (s *scanner) add(references ...string) {
 	for _, reference := range references {
-		if _, _, remote := parseRemote(reference); remote || reference == "" || isInline(reference) {
+		if _, _, remote := ParseRemote(reference); remote || reference == "" || isInline(reference) {
 			continue
 		}
 		if name := s.join(s.dir, reference); s.files.IsFolder(name) {
