@@ -30,6 +30,14 @@ func deleter(b *bundle.Bundle) string {
 	return map[bundle.Applier]string{bundle.Helm: "Helm", bundle.Helm3: "Helm", bundle.ArgoCD: "Argo CD", bundle.Flux: "Flux"}[b.Applier]
 }
 
+// declarationName prefers the declaration, since two of them may share a path.
+func declarationName(b *bundle.Bundle) string {
+	if b.Sync == nil {
+		return b.Name
+	}
+	return b.Sync.Declaration.Kind() + " " + b.Sync.Declaration.Name()
+}
+
 func deletionFinding(run *rehearsal.Run, d *rehearsal.Departure) finding.Finding {
 	isUninstall := d.From != run.Previous && d.From != run.Bundle
 	cause := "is no longer in the manifests"
@@ -42,8 +50,8 @@ func deletionFinding(run *rehearsal.Run, d *rehearsal.Departure) finding.Finding
 		cause = "belongs to an Application that is no longer generated"
 	}
 	consequence := fmt.Sprintf("%s, so %s deletes it", cause, deleter(d.From))
-	if d.MovedTo != nil {
-		consequence = fmt.Sprintf("moves from %s to %s, and %s may delete it on the way", d.From.Name, d.MovedTo.Run.Bundle.Name, deleter(d.From))
+	if d.MovedTo != nil && !d.IsReinstalled() {
+		consequence = fmt.Sprintf("moves from %s to %s, and %s may delete it on the way", declarationName(d.From), declarationName(d.MovedTo.Run.Bundle), deleter(d.From))
 	}
 	found := finding.Finding{
 		Rule: ruleid.DataLoss, Effect: finding.LosesData, Doubts: d.Doubts, Subject: "the deletion of " + d.Item.String(),

@@ -217,3 +217,54 @@ func TestARootThatMovedIsTheSameRoot(t *testing.T) {
 	lintJSON(t, "--base HEAD").want(t, "error reference-missing web/templates/web.yaml:13")
 	slipway(t, "plan --base HEAD").want(t, statusFindings, "1 applied, 1 deleted")
 }
+
+func TestAPathThatMovedIsTheSameRoot(t *testing.T) {
+	enterCommitted(t, "-- prod/web.yaml --\n"+webDeployment+"-- prod/flags.yaml --\n"+flagsMap+"-- dev/flags.yaml --\n"+flagsMap)
+	runGit(t, "mv prod production")
+	replaceIn(t, "production/flags.yaml", "fast", "slow")
+	for _, path := range []string{"production", "production/flags.yaml"} {
+		wantChanges(t, path, "default: update ConfigMap default/flags production/flags.yaml:4 data[mode]")
+	}
+}
+
+func TestAChecksumOfRandomValuesRestartsNothing(t *testing.T) {
+	const annotated = `{labels: {app: web}, annotations: {sum: "{{ include (print .Template.BasePath "/token.yaml") . | sha256sum }}", at: "{{ randInt 1 999 }}"}}`
+	enterCommitted(t, webChart+"-- chart/templates/web.yaml --\n"+strings.Replace(webDeployment, "{labels: {app: web}}", annotated, 1)+
+		"-- chart/templates/token.yaml --\n"+strings.Replace(tokenData, tokenValue, "{{ randAlphaNum 16 | b64enc }}", 1))
+	writeFile(t, "chart/templates/x.yaml", "{{ $_ := list (randAlphaNum 16) (randInt 1 50) }}\n")
+	wantChanges(t, "")
+}
+
+const fluxRoot = `-- clusters/prod/sync.yaml --
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {name: flux-system, namespace: flux-system}
+spec: {interval: 1m, prune: true, path: ./clusters/prod, sourceRef: {kind: GitRepository, name: flux-system}}
+`
+
+func TestDiffShowsWhatGoesWithItsNamespace(t *testing.T) {
+	enterCommitted(t, fluxRoot+"-- clusters/prod/shop.yaml --\n{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n-- clusters/prod/flags.yaml --\n"+
+		strings.Replace(flagsMap, "flags", "flags, namespace: shop", 1))
+	must(t, os.Remove("clusters/prod/shop.yaml"))
+	slipway(t, "diff").want(t, statusClean, "delete ConfigMap shop/flags (clusters/prod/flags.yaml:1, with Namespace shop)", "2 to delete")
+}
+
+func TestARenamedReleaseIsReplaced(t *testing.T) {
+	enterCommitted(t, fluxRoot+`-- clusters/prod/web.yaml --
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: web, namespace: default}
+spec:
+  interval: 1m
+  releaseName: one
+  chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}}
+-- chart/templates/claim.yaml --
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: files}
+spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+`+webChart)
+	replaceIn(t, "clusters/prod/web.yaml", "one", "two")
+	slipway(t, "diff").want(t, statusClean, "replace PersistentVolumeClaim default/files")
+	slipway(t, "lint --base HEAD").want(t, statusClean, "gets another name or namespace, so Helm deletes it")
+}

@@ -91,7 +91,7 @@ func arrangeHelm(a *Applier, ops []*Op) {
 		default:
 			op.Awaited = action.Waits && runsAtOnce(op.Item) && (action.WaitsForJobs || !op.Item.Is("Job"))
 		}
-		doubtRenamedAtEachRun(op)
+		doubtRendering(op)
 		if placements[op], op.RefusesShared = place, !op.Shares && !action.TakesOwnership; op.RefusesShared {
 			op.Foreign = a.foreignToRelease(op)
 		}

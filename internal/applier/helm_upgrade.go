@@ -53,8 +53,11 @@ func (a *Applier) placeHelmDeletion(item *cluster.Item) placement {
 	return placement{phaseName: "delete", within: rankIn(order, item.Kind), tie: item.Kind}
 }
 
-// doubtRenamedAtEachRun is for an object that has a new name at each upgrade, which the rendering cannot show.
-func doubtRenamedAtEachRun(op *Op) {
+// doubtRendering is for what a rendering as an install cannot show, such as a name that is new at each upgrade.
+func doubtRendering(op *Op) {
+	if op.Item.Object.MayDifferInUpgrade {
+		op.UpdateDoubts = op.UpdateDoubts.With(finding.UnknownValue, "its template may render otherwise in an upgrade")
+	}
 	name := op.Item.Name
 	endsInRevision := len(name) > 1 && name[len(name)-1] == '1' && (name[len(name)-2] < '0' || name[len(name)-2] > '9')
 	if op.Stands() && (expand.HoldsChance(name) || endsInRevision && op.Item.Is("Job", cluster.KindPod)) {

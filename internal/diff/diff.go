@@ -155,9 +155,6 @@ type maker struct {
 }
 
 func (m *maker) changesOf(run *rehearsal.Run) (changes []Change) {
-	if !run.IsChanged() && len(run.Departures) == 0 {
-		return nil
-	}
 	var own []*rehearsal.Departure
 	for _, d := range run.Departures {
 		if d.MovedTo == nil && d.From == cmp.Or(run.Previous, run.Bundle) {
@@ -166,7 +163,11 @@ func (m *maker) changesOf(run *rehearsal.Run) (changes []Change) {
 	}
 	renames := findRenames(run, own)
 	for _, step := range run.Steps {
-		if change, ok := m.step(step, renames); ok {
+		if holder := step.DeletedWith(); holder != nil {
+			change := m.change(Delete, step.Item, run.Bundle, holder.Doubts)
+			change.With = m.Secrets.Name(holder.Of.Item.String())
+			changes = append(changes, change)
+		} else if change, ok := m.step(step, renames); ok {
 			changes = append(changes, change)
 		}
 	}
@@ -189,7 +190,9 @@ func (m *maker) step(step *rehearsal.Step, renames renames) (Change, bool) {
 	}
 	change := m.change(Create, step.Item, run.Bundle, run.Bundle.Doubts())
 	if previous == nil {
-		if step.Existing != nil {
+		if step.IsReinstalled {
+			change.Action = Replace
+		} else if step.Existing != nil {
 			change.Action = Update
 		}
 		return change, true

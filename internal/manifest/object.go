@@ -19,6 +19,8 @@ type Object struct {
 	Unknown []Path
 	// Provisional is true when it was rendered without values that may change it or leave it out.
 	Provisional bool
+	// MayDifferInUpgrade is true when its template asks whether Helm installs or upgrades.
+	MayDifferInUpgrade bool
 	// Unreached names the rule of an earlier fault in the file, at which kubectl stops reading it.
 	// Such an object is judged, but never sent. It is zero for every other object.
 	Unreached ruleid.ID

@@ -38,6 +38,11 @@ func (d *Departure) MayBeRecreated() bool {
 	return d.Action == applier.Delete && d.MovedTo != nil && (d.From.IsByHelm() || !d.Run.Follows(d.MovedTo.Run))
 }
 
+// IsReinstalled reports whether Flux uninstalls the object's release, and then installs it under another name.
+func (d *Departure) IsReinstalled() bool {
+	return d.Action == applier.Delete && d.MovedTo != nil && d.MovedTo.Run.rehearsal.base.Reinstalled[d.From] == d.MovedTo.Run.Bundle
+}
+
 // leave notes an operation on an object that the run's bundle no longer holds.
 func (r *Run) leave(op *applier.Op) {
 	d := &Departure{Op: op, From: r.Bundle, Run: r, Doubts: r.Bundle.Doubts().And(r.Bundle.ObjectDoubts)}
@@ -241,6 +246,7 @@ func (h *shared) noteMoves() {
 		if at := slices.IndexFunc(steps, func(s *Step) bool { return s.Object == d.MovedTo.Object }); at >= 0 {
 			d.MovedTo = steps[at]
 		}
+		d.MovedTo.IsReinstalled = d.MovedTo.IsReinstalled || d.IsReinstalled()
 	}
 }
 

@@ -22,6 +22,16 @@ type Loss struct {
 	Doubts finding.Doubts
 }
 
+// DeletedWith returns the loss of the Namespace or the CRD that takes along an object which stays in the manifests, or nil.
+func (s *Step) DeletedWith() *Loss {
+	for i, loss := range s.Losses {
+		if s.Stands() && loss.IsGone && (loss.ID == cluster.NamespaceID(s.Namespace) || loss.ID == cluster.KindID(s.Item.GroupKind())) {
+			return &s.Losses[i]
+		}
+	}
+	return nil
+}
+
 // OldDefinition is a CRD of a chart's crds folder that would serve a step, had Helm upgraded it.
 type OldDefinition struct {
 	Step   *Step

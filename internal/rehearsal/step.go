@@ -55,6 +55,8 @@ type Step struct {
 	OldDefinition  *OldDefinition
 	// IsLeftBehind is true for an object that a declaration applied at the base, and that is now only found in its folder.
 	IsLeftBehind bool
+	// IsReinstalled is true for an object that is first deleted with its earlier release.
+	IsReinstalled bool
 
 	// isForced is true when the applier deletes the object because its update is refused.
 	isForced   bool

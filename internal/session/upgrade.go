@@ -46,6 +46,7 @@ func (s *Session) Deployed(ctx context.Context) (*bundle.Tree, error) {
 	}
 	if d.tree == nil || d.settings != s.Settings {
 		earlier := s.Clone()
+		earlier.Paths = s.earlierPaths(d.snapshot)
 		// Settings that cannot be read any more leave today's to stand in.
 		earlier.earlierSettings, _ = s.ReadSettings(d.snapshot.Files())
 		tree, err := earlier.discover(ctx, d.snapshot)

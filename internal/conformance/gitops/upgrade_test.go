@@ -72,6 +72,10 @@ func playUpgrades(t *testing.T, name string, g generator, upgrades []upgrade, st
 				second.Deleted = append(second.Deleted, object)
 			}
 		}
+		// The sync that deletes the namespace succeeds, and leaves no pod to show the harm.
+		if slices.Contains(second.Deleted, inventoryName("Namespace", "", own)) && !r.started[own].repository.isUndeclared {
+			second.Works, second.Message = false, "its objects went with their namespace; "+second.Message
+		}
 		installs[i].Revisions = []syncs.Revision{installs[i].Revisions[0], second}
 	}
 	save(t, fmt.Sprintf("syncs-%s-upgrades-seed%d", name, seed), installs)

@@ -34,6 +34,7 @@ func (r *Result) add(rendered expand.Manifest, lines *sourceMap) {
 		if rendered.Doubtful {
 			object.Unknown = append(object.Unknown, emptyFields(object.Root())...)
 		}
+		object.MayDifferInUpgrade = rendered.AsksIfInstall
 		if object.Provisional = rendered.Provisional; rendered.IsCRD || !r.dropsForHook(object) {
 			r.Objects = append(r.Objects, object)
 		}

@@ -34,6 +34,7 @@ func (b *Builder) PostRender(ctx context.Context, objects []*manifest.Object, ov
 		if h, ok := object.Origin.(*history); ok && len(h.marks) > 0 && before[h.marks[0].Identity] != nil {
 			was := before[h.marks[0].Identity]
 			object.Unknown, object.Provisional = slices.Concat(was.Unknown, object.Unknown), was.Provisional
+			object.MayDifferInUpgrade = was.MayDifferInUpgrade
 		}
 	}
 	p.result.Incomplete = built.faults > 0 || p.stopped || slices.ContainsFunc(p.steps, func(s *step) bool { return s.failed })

@@ -21,6 +21,8 @@ var drawnRuns = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`a[0-9a-f]{7}-[0-9a-f]{4}-4[0-9a-f]{3}-8[0-9a-f]{3}-[0-9a-f]{12}|[` + steadyLetters + `]{4,}|[` + steadyDigits + `]{6,}`)
 })
 
+var base64Runs = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z0-9+/=-]{4,}`) })
+
 func isDrawn(text string) bool {
 	alphabet := steadyLetters
 	switch {

@@ -92,7 +92,9 @@ type Manifest struct {
 	Doubtful bool
 	// Provisional is true when such values may also change what it holds, or switch it off.
 	Provisional bool
-	Text        []byte
+	// AsksIfInstall is true when its template may render otherwise in an upgrade.
+	AsksIfInstall bool
+	Text          []byte
 }
 
 type run struct {
@@ -182,6 +184,7 @@ func (r *run) addRendered(rendered map[string]string) {
 		manifests = append(manifests, Manifest{
 			Name: name, Home: from.top(), Packed: from.home.packed, Text: []byte(text),
 			Doubtful: r.unsure[name] || r.input.ValuesUnknown, Provisional: provisional[name],
+			AsksIfInstall: strings.Contains(string(from.text), ".IsInstall") || strings.Contains(string(from.text), ".IsUpgrade"),
 		})
 	}
 	r.output.Manifests = append(r.output.Manifests, manifests...)

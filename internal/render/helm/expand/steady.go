@@ -1,11 +1,13 @@
 package expand
 
 import (
+	"crypto/sha256"
 	"encoding/base64"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"text/template"
 	"time"
 )
@@ -13,7 +15,6 @@ import (
 // steady stands in for the functions whose results differ from run to run. Its strings are of the
 // kind that every field accepts, so that chance causes no finding.
 type steady struct {
-	random *rand.Rand
 	// turns counts the draws of each sort, so that one more call in a chart does not change all the others.
 	turns map[drawSort]int
 }
@@ -27,14 +28,15 @@ func steadyNow() time.Time { return time.Date(2025, time.January, 2, 15, 4, 5, 0
 
 // SteadyFunctions stand in for those of sprig that are random, slow or unbounded.
 func SteadyFunctions() template.FuncMap {
-	s := steady{random: rand.New(rand.NewPCG(1, 1)), turns: map[drawSort]int{}}
+	s := steady{turns: map[drawSort]int{}}
 	const bcryptLength = 53
 	bcrypt := func(string) string { return "$2a$10$" + s.letters(bcryptLength) }
 	functions := template.FuncMap{
 		"randAlpha": s.letters, "randAlphaNum": s.letters, "randAscii": s.letters,
 		"randNumeric": func(count int) string { return s.draw(steadyDigits, count) },
 		"randBytes":   s.encodedBytes,
-		"randInt":     func(least, limit int) int { return least + s.random.IntN(limit-least) },
+		"randInt":     s.number,
+		"sha256sum":   s.checksum,
 		"uuidv4":      s.uuid,
 		"shuffle":     func(text string) string { return text },
 		"bcrypt":      bcrypt,
@@ -58,6 +60,20 @@ func (s steady) draw(alphabet string, count int) string {
 	sort := drawSort{alphabet, count}
 	s.turns[sort]++
 	return nthDraw(alphabet, count, s.turns[sort]-1)
+}
+
+func (s steady) number(least, limit int) int {
+	sort := drawSort{count: limit - least}
+	s.turns[sort]++
+	return least + rand.New(rand.NewPCG(1, uint64(s.turns[sort]))).IntN(limit-least)
+}
+
+// checksum leaves chance out of a manifest's, so that another draw elsewhere restarts no pod in a diff.
+func (s steady) checksum(text string) string {
+	if len(s.turns) > 0 && strings.Contains(text, "\n") {
+		text = base64Runs().ReplaceAllStringFunc(text, WithoutChance)
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
 }
 
 func nthDraw(alphabet string, count, turn int) string {
