@@ -129,5 +129,5 @@ func (s *Server) endpointFor(request Request) *endpoint {
 }
 
 func (s *Server) digestOf(object *manifest.Object) uint64 {
-	return s.digests.Get(object, func() uint64 { return digest(object.Content) })
+	return s.digests.Get(object, func() uint64 { return Digest(object.Content) })
 }

@@ -35,8 +35,10 @@ type bench struct {
 	rounds           int
 }
 
-func TestAgainstPeers(t *testing.T) {
-	b := bench{T: t, slipway: filepath.Join(t.TempDir(), "slipway"), schemas: kubeconformSchemas(t)}
+// newBench builds slipway, and gives it an empty cache.
+func newBench(t *testing.T) bench {
+	t.Helper()
+	b := bench{T: t, slipway: filepath.Join(t.TempDir(), "slipway")}
 	var err error
 	b.rounds, err = strconv.Atoi(cmp.Or(os.Getenv("BENCH_ROUNDS"), "5"))
 	must(t, err)
@@ -44,7 +46,12 @@ func TestAgainstPeers(t *testing.T) {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	t.Setenv("SLIPWAY_CACHE_DIR", t.TempDir())
+	return b
+}
 
+func TestAgainstPeers(t *testing.T) {
+	b := newBench(t)
+	b.schemas = kubeconformSchemas(t)
 	small, large, huge := generate(t, 1), generate(t, 2000), generate(t, 20000)
 	fmt.Println("| work | slipway | peer | ratio of wall times |\n| --- | --- | --- | --- |")
 	b.compare("one small file", 8, b.lint(small, "--no-cache", "."), b.kubeconform(small, "."))

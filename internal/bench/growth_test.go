@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -16,13 +15,7 @@ import (
 
 // TestGrowth compares 500 objects with 5,000 in each shape of repository. It needs no peer and no server.
 func TestGrowth(t *testing.T) {
-	b := bench{T: t, slipway: filepath.Join(t.TempDir(), "slipway")}
-	var err error
-	b.rounds, err = strconv.Atoi(cmp.Or(os.Getenv("BENCH_ROUNDS"), "5"))
-	must(t, err)
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", b.slipway, "../../cmd/slipway").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
+	b := newBench(t)
 	fmt.Println("| shape | 500 objects | 5,000 objects | ratio of processor times |\n| --- | --- | --- | --- |")
 	for _, shape := range []struct {
 		name  string

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/slipway-lint/slipway/internal/parallel"
 )
 
 // Supply is one way that an object comes to exist.
@@ -30,6 +32,8 @@ type Index struct {
 	items []*Item
 	// isVisible is nil for an index that shows all of its items.
 	isVisible func(*Item) bool
+	// shown remembers what a view shows of each long list, which it knows by its first slot.
+	shown *parallel.Memo[**Item, []*Item]
 
 	supplies     map[ID][]Supply
 	hasWildcards bool
@@ -65,23 +69,30 @@ func NewIndex(items []*Item) *Index {
 // Where returns a view that shows only some of the items. It costs nothing to make.
 func (x *Index) Where(isVisible func(*Item) bool) *Index {
 	view := *x
-	view.isVisible = isVisible
+	view.isVisible, view.shown = isVisible, &parallel.Memo[**Item, []*Item]{}
 	return &view
 }
 
 func (x *Index) hides(item *Item) bool { return x.isVisible != nil && !x.isVisible(item) }
 
+// visible takes one of the index's own lists.
 func (x *Index) visible(items []*Item) []*Item {
-	if x.isVisible == nil {
-		return items
-	}
-	var shown []*Item
-	for _, item := range items {
-		if x.isVisible(item) {
-			shown = append(shown, item)
+	const long = 32
+	filter := func() (shown []*Item) {
+		for _, item := range items {
+			if x.isVisible(item) {
+				shown = append(shown, item)
+			}
 		}
+		return slices.Clip(shown)
 	}
-	return shown
+	switch {
+	case x.isVisible == nil:
+		return items
+	case len(items) < long:
+		return filter()
+	}
+	return x.shown.Get(&items[0], filter)
 }
 
 // Items returns all the items.

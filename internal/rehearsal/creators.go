@@ -146,14 +146,13 @@ func (r *Run) operatorCreator(id cluster.ID, user *Step) *PossibleCreator {
 			if user != nil && item == user.Item || makesMore == ecosystem.Never {
 				continue
 			}
-			creator := &PossibleCreator{Name: "the operator of " + item.String()}
-			switch {
-			case id.Namespace == "" && !r.takesEffectBefore(item, user):
-			case id.Kind == cluster.KindPod && item.Pods == nil, makesMore == ecosystem.Often && isNamedAfter(id.Name, item.Name):
-				creator.Likely = true
-				return creator
-			case possible == nil && makesMore == ecosystem.Often && (cluster.IsKindID(id) || id.Kind == cluster.KindSecret || id.Kind == cluster.KindConfigMap):
-				possible = creator
+			isLikely := id.Kind == cluster.KindPod && item.Pods == nil || makesMore == ecosystem.Often && isNamedAfter(id.Name, item.Name)
+			isFirst := possible == nil && makesMore == ecosystem.Often && (cluster.IsKindID(id) || id.Kind == cluster.KindSecret || id.Kind == cluster.KindConfigMap)
+			if !isLikely && !isFirst || id.Namespace == "" && !r.takesEffectBefore(item, user) {
+				continue
+			}
+			if possible = (&PossibleCreator{Name: "the operator of " + item.String(), Likely: isLikely}); isLikely {
+				return possible
 			}
 		}
 	}
@@ -165,7 +164,7 @@ func (r *Run) rareCreator(id cluster.ID) *PossibleCreator {
 	for _, index := range r.Indexes() {
 		candidates := index.CustomResources(id.Namespace)
 		for _, item := range candidates[:min(len(candidates), mostOperators)] {
-			if item.Traits().MakesMore == ecosystem.Rarely && isNamedAfter(id.Name, item.Name) {
+			if isNamedAfter(id.Name, item.Name) && item.Traits().MakesMore == ecosystem.Rarely {
 				return &PossibleCreator{Name: "the operator of " + item.String(), MakesOthers: item}
 			}
 		}
@@ -173,7 +172,9 @@ func (r *Run) rareCreator(id cluster.ID) *PossibleCreator {
 	return nil
 }
 
-func isNamedAfter(name, owner string) bool { return strings.Contains("-"+name+"-", "-"+owner+"-") }
+func isNamedAfter(name, owner string) bool {
+	return strings.Contains(name, owner) && strings.Contains("-"+name+"-", "-"+owner+"-")
+}
 
 // takesEffectBefore reports whether an item's controller can have acted before a step is sent.
 func (r *Run) takesEffectBefore(item *cluster.Item, user *Step) bool {
@@ -185,6 +186,12 @@ func (r *Run) takesEffectBefore(item *cluster.Item, user *Step) bool {
 type writer struct {
 	workload *cluster.Item
 	grant    cluster.Grant
+}
+
+type writerQuestion struct {
+	peers, held *cluster.Index
+	id          cluster.ID
+	verbs       string
 }
 
 // workloadCreator finds a workload that has the right to make the object.
@@ -200,10 +207,12 @@ func (r *Run) workloadCreator(need cluster.Need, user *Step) *PossibleCreator {
 		id = cluster.ID{Group: "apiextensions.k8s.io", Kind: cluster.KindDefinition}
 	}
 	var best *PossibleCreator
-	for _, candidate := range r.writersIn(id.Namespace) {
-		if !slices.ContainsFunc(verbs, func(verb string) bool { return candidate.grant.Allows(verb, id) }) {
-			continue
-		}
+	able := r.rehearsal.ableWriters.Get(writerQuestion{r.peers, r.state.Held, id, strings.Join(verbs, " ")}, func() []writer {
+		return slices.DeleteFunc(r.writersIn(id.Namespace), func(candidate writer) bool {
+			return !slices.ContainsFunc(verbs, func(verb string) bool { return candidate.grant.Allows(verb, id) })
+		})
+	})
+	for _, candidate := range able {
 		if creator := r.weigh(candidate, need, user); creator != nil && creator.Meant {
 			return creator
 		} else if best == nil || creator != nil && creator.Likely {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/slipway-lint/slipway/internal/applier"
+	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/parallel"
@@ -78,13 +79,19 @@ func (h *shared) indexRuns() {
 	}
 }
 
+// viewpoint is all that decides which bundles share a cluster with one.
+type viewpoint struct {
+	cluster bundle.Cluster
+	choice  *bundle.Choice
+}
+
 // look gives the run its view of the cluster. A need lasts, so what is deleted at any time in
 // this change meets none.
 func (r *Run) look(state *cluster.State) {
 	r.start, r.state, r.peers, r.isChanged = r.state, state, r.index, r.differsFromBase()
 	r.indexes = []*cluster.Index{r.index, r.state.Held}
 	if h := r.rehearsal; h.index != r.index {
-		r.peers = h.index.Where(r.seesItem)
+		r.peers = h.views.Get(viewpoint{r.Bundle.Cluster, r.Bundle.Choice}, func() *cluster.Index { return h.index.Where(r.seesItem) })
 		r.indexes = append(r.indexes, r.peers)
 	}
 }

@@ -77,6 +77,9 @@ type shared struct {
 	deadlocked map[*admission.Webhook]bool
 	// writers are the workloads that may create something, by the namespace where they may.
 	writers parallel.Memo[*cluster.Index, map[string][]writer]
+	// views are those of index, and ableWriters the writers in each that may make some object.
+	views       parallel.Memo[viewpoint, *cluster.Index]
+	ableWriters parallel.Memo[writerQuestion, []writer]
 	// projects are the AppProjects of an index.
 	projects  parallel.Memo[*cluster.Index, []*cluster.Item]
 	platforms parallel.Memo[platformQuestion, bool]

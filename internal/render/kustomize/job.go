@@ -133,7 +133,7 @@ func export(built *kresource.Resource) builtObject {
 		err = built.SetAnnotations(nil)
 	}
 	if err == nil {
-		object.JSON, err = built.MarshalJSON()
+		object.JSON, err = toJSON(&built.RNode)
 	}
 	if err != nil {
 		object.Error = err.Error()
