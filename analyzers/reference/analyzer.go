@@ -6,6 +6,7 @@ import (
 	"github.com/slipway-lint/slipway/analyzers/internal/pod"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/finding"
+	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 )
 
@@ -15,9 +16,12 @@ var Analyzer = &analyzers.Analyzer{Name: "reference", Run: run, Rules: []*analyz
 }}
 
 func run(pass *analyzers.Pass) error {
-	pod.Check(pass)
-	reportRouteConflicts(pass)
-	reportMisspeltResources(pass)
+	checks := []func(*analyzers.Pass){reportSteps, pod.Check, reportRouteConflicts, reportMisspeltResources}
+	parallel.Each(pass.Context, checks, func(check func(*analyzers.Pass)) { check(pass) })
+	return nil
+}
+
+func reportSteps(pass *analyzers.Pass) {
 	for _, run := range pass.Rehearsal.Runs {
 		report := func(found finding.Finding) { pass.Report(run, found) }
 		if run.MissingProject != nil {
@@ -43,5 +47,4 @@ func run(pass *analyzers.Pass) error {
 			}
 		}
 	}
-	return nil
 }

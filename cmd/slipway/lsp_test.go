@@ -128,6 +128,22 @@ func TestAnEditIsJudgedThroughEveryOverlay(t *testing.T) {
 	}
 }
 
+func TestAnEditToTheBaseOfManyReachesThemAll(t *testing.T) {
+	sites := repeated(14, func(i int) string {
+		return fmt.Sprintf("\n-- site%02d/kustomization.yaml --\nresources: [../base]\n", i)
+	})
+	e := edit(t, editedShop+strings.ReplaceAll(sites, "---\n", ""))
+	e.After("base/web.yaml", "")
+	e.Want()
+	retype(e, "base/web.yaml", "replicas: 1", "replicas: -1")
+	// prod sets its own number.
+	e.Await(func(all map[string][]protocol.Diagnostic) bool {
+		return slices.Equal(lsptest.List(all), []string{"error invalid-value base/web.yaml:6"}) && strings.Contains(fmt.Sprint(all["base/web.yaml"][0].Message), "5 more")
+	})
+	retype(e, "base/web.yaml", "replicas: -1", "replicas: 2")
+	e.Want()
+}
+
 func TestTheServerFollowsTheDisk(t *testing.T) {
 	e := edit(t, editedShop)
 	e.After("prod/scale.yaml", "")

@@ -26,6 +26,6 @@ func init() { //nolint:gochecknoinits // main would be too late.
 // RunLong is for a process that stays, and so should hold little more than it needs.
 func RunLong() {
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent / 4)
+		debug.SetGCPercent(gcPercent / 2)
 	}
 }

@@ -56,6 +56,8 @@ type Request struct {
 	SkipsMissing bool
 	// Memory holds the renderings of earlier snapshots.
 	Memory *renderer.Memory
+	// Allowance is nil unless outdated builds and charts will do.
+	Allowance *source.Allowance
 	// Roots are folders to take as bundles of their own, whatever includes them.
 	Roots []string
 	// Excluded reports whether a walk must pass over a file or folder. It may be nil.
@@ -116,7 +118,7 @@ func (l *loader) load(ctx context.Context) (*bundle.Tree, error) {
 	}
 	roots := l.findRoots(ctx)
 
-	l.renderer = renderer.New(render.Environment{Files: l.files, Vendored: l.vendored, CacheDir: l.CacheDir}, l.Memory)
+	l.renderer = renderer.New(render.Environment{Files: l.files, Vendored: l.vendored, CacheDir: l.CacheDir, Allowance: l.Allowance}, l.Memory)
 	defer l.renderer.Close()
 
 	roots, err := l.renderRoots(ctx, roots)

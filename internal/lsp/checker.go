@@ -43,7 +43,10 @@ func (c *checker) projects(files *source.Files, open []string) [][]string {
 	return projects
 }
 
-func (c *checker) check(ctx context.Context, now *state) (views []*view) {
+// method is a check or a glance.
+type method func(*session.Session, context.Context) (*session.Result, error)
+
+func (c *checker) check(ctx context.Context, now *state, how method) (views []*view) {
 	unsaved := map[string][]byte{}
 	for path, open := range now.documents {
 		unsaved[path] = []byte(open.content)
@@ -53,13 +56,13 @@ func (c *checker) check(ctx context.Context, now *state) (views []*view) {
 	for _, paths := range c.projects(snapshot.Files(), slices.Sorted(maps.Keys(unsaved))) {
 		c.sessions[paths[0]] = earlier[paths[0]]
 		v := newView(now, snapshot, paths)
-		v.linter, v.result, v.failure = c.checkProject(ctx, snapshot, paths)
+		v.linter, v.result, v.failure = c.checkProject(ctx, snapshot, paths, how)
 		views = append(views, v)
 	}
 	return views
 }
 
-func (c *checker) checkProject(ctx context.Context, snapshot *source.Snapshot, paths []string) (_ *session.Session, _ *session.Result, err error) {
+func (c *checker) checkProject(ctx context.Context, snapshot *source.Snapshot, paths []string, how method) (_ *session.Session, _ *session.Result, err error) {
 	linter := c.sessions[paths[0]]
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -78,7 +81,7 @@ func (c *checker) checkProject(ctx context.Context, snapshot *source.Snapshot, p
 	if c.sessions[paths[0]] = linter; err != nil {
 		return nil, nil, err
 	}
-	result, err := linter.Check(ctx)
+	result, err := how(linter, ctx)
 	if _, isEmpty := errors.AsType[*session.NoManifestError](err); isEmpty {
 		err = nil
 	}

@@ -30,16 +30,14 @@ type publisher struct {
 }
 
 func (p *publisher) publish(ctx context.Context, now *state) {
-	all, failures := diagnosticsOf(now)
-	// The connection's own end tells of a write that failed.
+	all, failures := diagnosticsOf(now, now.views)
 	for _, file := range slices.Sorted(maps.Keys(all)) {
-		if params := all[file]; !reflect.DeepEqual(params, p.sent[file]) {
-			_ = p.client.PublishDiagnostics(ctx, &params)
-		}
+		p.send(ctx, all[file])
 	}
 	for file := range p.sent {
 		if _, stays := all[file]; !stays {
-			_ = p.client.PublishDiagnostics(ctx, &protocol.PublishDiagnosticsParams{URI: file, Diagnostics: []protocol.Diagnostic{}})
+			p.send(ctx, protocol.PublishDiagnosticsParams{URI: file, Diagnostics: []protocol.Diagnostic{}})
+			delete(p.sent, file)
 		}
 	}
 	for _, failure := range failures {
@@ -47,10 +45,17 @@ func (p *publisher) publish(ctx context.Context, now *state) {
 			_ = p.client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: "slipway: " + failure})
 		}
 	}
-	p.sent, p.said = all, failures
+	p.said = failures
 }
 
-func diagnosticsOf(now *state) (all map[uri.URI]protocol.PublishDiagnosticsParams, failures []string) {
+func (p *publisher) send(ctx context.Context, params protocol.PublishDiagnosticsParams) {
+	if !reflect.DeepEqual(params, p.sent[params.URI]) {
+		// The connection's own end tells of a write that failed.
+		p.sent[params.URI], _ = params, p.client.PublishDiagnostics(ctx, &params)
+	}
+}
+
+func diagnosticsOf(now *state, views []*view) (all map[uri.URI]protocol.PublishDiagnosticsParams, failures []string) {
 	all = map[uri.URI]protocol.PublishDiagnosticsParams{}
 	for _, open := range now.documents {
 		all[open.uri] = protocol.PublishDiagnosticsParams{URI: open.uri, Version: protocol.NewOptional(open.version), Diagnostics: []protocol.Diagnostic{}}
@@ -60,7 +65,7 @@ func diagnosticsOf(now *state) (all map[uri.URI]protocol.PublishDiagnosticsParam
 		params.URI, params.Diagnostics = file, append(params.Diagnostics, diagnostic)
 		all[file] = params
 	}
-	for _, v := range now.views {
+	for _, v := range views {
 		for _, f := range v.shown() {
 			if f.At.File != "" {
 				add(v.documentOf(f.At.File).uri, v.diagnosticOf(f))

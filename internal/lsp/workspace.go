@@ -57,7 +57,7 @@ type workspace struct {
 func newWorkspace(config session.Config, folders []string, client protocol.Client) *workspace {
 	disk := source.Disk()
 	w := &workspace{
-		checker: newChecker(config, folders, disk), publisher: &publisher{client: client},
+		checker: newChecker(config, folders, disk), publisher: &publisher{client: client, sent: map[uri.URI]protocol.PublishDiagnosticsParams{}},
 		changed: make(chan struct{}, 1), saved: make(chan struct{}, 1), now: &state{disk: disk, outdate: func() {}},
 	}
 	w.change(func(*state) {})
@@ -135,15 +135,20 @@ func (w *workspace) keepChecking(life context.Context) {
 		case <-w.changed:
 		}
 		if now, last := w.states(); now != last {
-			w.check(life, now)
+			w.check(life, now, last)
 		}
 	}
 }
 
-func (w *workspace) check(life context.Context, now *state) {
+func (w *workspace) check(life context.Context, now, last *state) {
 	ctx, done := now.within(life)
 	defer done()
-	views := w.checker.check(ctx, now)
+	if wantsGlance(now, last) {
+		if views := w.checker.check(ctx, now, (*session.Session).Glance); ctx.Err() == nil {
+			w.publisher.publishErrors(life, now, views)
+		}
+	}
+	views := w.checker.check(ctx, now, (*session.Session).Check)
 	if ctx.Err() != nil {
 		return
 	}

@@ -18,6 +18,8 @@ type Environment struct {
 	Vendored *vendored.Store
 	// CacheDir is where results may be kept between runs, or empty for nowhere.
 	CacheDir string
+	// Allowance is nil unless outdated builds and charts will do.
+	Allowance *source.Allowance
 }
 
 // Through returns the environment of one rendering, which reads all by its own files.

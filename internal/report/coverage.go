@@ -52,6 +52,7 @@ type Root struct {
 	Reason   string              `json:"reason"`
 }
 
+// maskedRoots is for the format that prints them, since the first use of the mask reads all the input.
 func (r *Report) maskedRoots() []Root {
 	roots := slices.Clone(r.Roots)
 	for i := range roots {

@@ -96,7 +96,7 @@ func writeJSON(w *bufio.Writer, report *Report, _ Options) error {
 		return err
 	}
 	fmt.Fprint(w, ",\n\"roots\":")
-	if err := writeJSONList(w, report.Roots, func(root *Root) *Root { return root }); err != nil {
+	if err := writeJSONList(w, report.maskedRoots(), func(root *Root) *Root { return root }); err != nil {
 		return err
 	}
 	fmt.Fprint(w, ",\n\"summary\":")

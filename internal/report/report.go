@@ -93,7 +93,7 @@ func Write(w io.Writer, name string, report *Report, options Options) error {
 	}
 	masked := *report
 	masked.Findings, masked.Summary.Stopped = report.Secrets.Findings(report.Findings), report.Secrets.Related(report.Summary.Stopped)
-	masked.Roots, masked.Summary.Clusters = report.maskedRoots(), report.maskedClusters()
+	masked.Summary.Clusters = report.maskedClusters()
 	buffer := bufio.NewWriterSize(w, 64<<10)
 	if err := formats[i].write(buffer, &masked, options); err != nil {
 		return err

@@ -62,7 +62,7 @@ func (s *Session) discover(ctx context.Context, snapshot *source.Snapshot) (*bun
 	}
 	s.progress("reading")
 	tree, err := discover.Load(ctx, discover.Request{
-		Files: files, Paths: s.Paths, SkipsMissing: snapshot.IsRevision(), Roots: roots, Memory: &s.memory.renderings, CacheDir: s.cacheDir(),
+		Files: files, Paths: s.Paths, SkipsMissing: snapshot.IsRevision(), Roots: roots, Memory: &s.memory.renderings, Allowance: s.allowance, CacheDir: s.cacheDir(),
 		Excluded: s.Settings.Excluded, SettingsAt: s.renderSettings,
 		Progress: func(done, total int) { s.progress(fmt.Sprintf("rendering: %d of %d bundles", done, total)) },
 	})

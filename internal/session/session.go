@@ -53,6 +53,8 @@ type Session struct {
 	deployed        *deployed
 	earlierSettings *settings.Settings
 	memory          *memory
+	// allowance is set during a glance.
+	allowance *source.Allowance
 }
 
 // memory is shared by a session and those derived from it.

@@ -166,9 +166,12 @@ func (f *Files) Skim(name string, limit int64) ([]byte, error) {
 
 // Line returns line n of a file as Position counts it: decoded, and without its line break. It
 // reports false if there is no such line, or if the file may not be read or is not text.
-func (f *Files) Line(name string, n int) (string, bool) {
+func (f *Files) Line(name string, n int) (string, bool) { return f.Text(name).Line(n) }
+
+// Text returns that of a file, which is empty where Line finds none.
+func (f *Files) Text(name string) *Text {
 	if !f.IsStream(name) && !f.confines(f.locate(name)) {
-		return "", false
+		return NewText(name, "")
 	}
 	return f.texts.Get(name, func() *Text {
 		decoded, _ := Decode(f.contentOf(name).data)
@@ -176,5 +179,5 @@ func (f *Files) Line(name string, n int) (string, bool) {
 			decoded = ""
 		}
 		return NewText(name, decoded)
-	}).Line(n)
+	})
 }

@@ -41,15 +41,16 @@ func (m *Memory) OpenStore(files *source.Files, root string) (*vendored.Store, e
 
 // Renderer renders from one snapshot. It is safe for concurrent use.
 type Renderer struct {
-	files   *source.Files
-	memory  *Memory
-	builder *kustomize.Builder
-	charts  *helm.Renderer
+	files     *source.Files
+	memory    *Memory
+	allowance *source.Allowance
+	builder   *kustomize.Builder
+	charts    *helm.Renderer
 }
 
 // New returns a renderer, which must be closed.
 func New(environment render.Environment, memory *Memory) *Renderer {
-	return &Renderer{environment.Files, memory, kustomize.NewBuilder(environment), helm.NewRenderer(environment)}
+	return &Renderer{environment.Files, memory, environment.Allowance, kustomize.NewBuilder(environment), helm.NewRenderer(environment)}
 }
 
 // Close frees what the renderer holds. The origins of its objects still work.
@@ -69,7 +70,7 @@ type build struct {
 // Kustomization builds one.
 func (r *Renderer) Kustomization(ctx context.Context, request kustomize.Request) render.Result {
 	isRestricted := func() bool { return request.Restricted == nil || request.Restricted() }
-	built, record := r.memory.builds.Get(r.files, kustomizationKey(request), func(files *source.Files) (built build) {
+	built, record := r.memory.builds.GetWithin(r.allowance, r.files, kustomizationKey(request), func(files *source.Files) (built build) {
 		watched := request
 		watched.Restricted = func() bool {
 			built.restricted = new(isRestricted())
@@ -86,7 +87,7 @@ func (r *Renderer) Kustomization(ctx context.Context, request kustomize.Request)
 
 // Chart renders one.
 func (r *Renderer) Chart(ctx context.Context, request helm.Request) (render.Result, *bundle.Release) {
-	rendered, record := r.memory.charts.Get(r.files, chartKey(request),
+	rendered, record := r.memory.charts.GetWithin(r.allowance, r.files, chartKey(request),
 		func(files *source.Files) helm.Result { return r.charts.Through(files).Render(ctx, request) },
 		func(rendered helm.Result) bool { return rendered.Failure == nil })
 	return r.handOut(rendered.Result, record), &bundle.Release{

@@ -58,13 +58,14 @@ func linesAround(files *source.Files, at source.Position) (first int, lines []st
 	startsDocument := func(text string) bool {
 		return !isTemplate && (text == "---" || strings.HasPrefix(text, "--- "))
 	}
+	file := files.Text(at.File)
 	for first = at.Line; first > 1; first-- {
-		if text, _ := files.Line(at.File, first); startsDocument(text) {
+		if text, _ := file.Line(first); startsDocument(text) {
 			break
 		}
 	}
 	for {
-		text, ok := files.Line(at.File, first+len(lines))
+		text, ok := file.Line(first+len(lines))
 		if !ok || len(lines) > 0 && startsDocument(text) {
 			return first, lines
 		}
