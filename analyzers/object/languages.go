@@ -58,10 +58,11 @@ func (l languages) check(step *rehearsal.Step) (all []*finding.Finding) {
 
 func (l languages) checkText(step *rehearsal.Step, language ecosystem.Language, field manifest.Value, inputs []string) finding.Finding {
 	text, path := field.Text(), field.Path()
-	name := path[max(0, len(path)-2):].String()
-	if path[max(0, len(path)-2)].IsIndex {
-		name = path[len(path)-1].Key
+	last := len(path) - 1
+	for last > 0 && (path[last].IsIndex || path[last].InMap) {
+		last--
 	}
+	name := path[max(0, last):].String()
 	if len(text) > embedded.MaxLength {
 		return finding.Finding{
 			Effect: finding.Unchecked, Remedy: "Split it, to have it checked.",
@@ -78,7 +79,7 @@ func (l languages) checkText(step *rehearsal.Step, language ecosystem.Language, 
 	}
 	found := finding.Finding{
 		Effect: finding.NeverRuns, Cure: finding.CureEdit, Inside: &finding.Inside{Text: text, Offset: fault.Offset}, Remedy: remedyFor(fault),
-		Message: fmt.Sprintf("%s is not valid as %s: %.200s; the controller of this %s refuses it", name, embedded.Title(language), fault.Problem, step.Item.Kind),
+		Message: fmt.Sprintf("%s is not valid as %s: %.200s; the server accepts this %s, but it can never work", name, embedded.Title(language), fault.Problem, step.Item.Kind),
 	}
 	switch isPrometheus := language == ecosystem.PromQL || language == ecosystem.AlertTemplate; {
 	case fault.MayBeAccepted && isPrometheus && l.runsVictoriaMetrics():

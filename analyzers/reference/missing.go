@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -106,7 +107,7 @@ func describeObject(step *rehearsal.Step, gap rehearsal.Gap, found *finding.Find
 			found.Remedy = fmt.Sprintf("The %s names no namespace, and so lands in %q. Apply the manifests with --namespace %s.", other.Kind, other.Namespace, gap.Namespace)
 		}
 	}
-	found.Remedy = otherProducts(gap) + found.Remedy + phrase.Declare(run, "objects")
+	found.Remedy = cmp.Or(otherProducts(gap), nearProduct(run, gap.ID)) + found.Remedy + phrase.Declare(run, "objects")
 }
 
 func describeDeletedHook(step *rehearsal.Step, gap rehearsal.Gap, found *finding.Finding) {

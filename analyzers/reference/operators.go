@@ -1,6 +1,7 @@
 package reference
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,7 +29,7 @@ func missingForOperator(step *rehearsal.Step, gap rehearsal.Gap) (found finding.
 		Rule: gap.Rule, Effect: finding.DoesNothing, Doubts: gap.Doubts, Subject: phrase.Subject(gap.ID),
 		Message: fmt.Sprintf("%s %s %s %s, which nothing provides, so that fails%s",
 			step.Item.Kind, step.Item.Name, gap.Relation, gap.ID, phrase.Unless(gap.Doubts, gap.Creator)),
-		Remedy: otherProducts(gap) + hint + fmt.Sprintf("Add the %s, or correct the reference.", gap.Kind) + phrase.Declare(run, "objects"),
+		Remedy: cmp.Or(hint, otherProducts(gap)) + fmt.Sprintf("Add the %s, or correct the reference.", gap.Kind) + phrase.Declare(run, "objects"),
 	}
 	if near != nil {
 		found.Related = []finding.Related{phrase.Related(near, phrase.Name(near), near.String())}
@@ -82,12 +83,23 @@ func nearMatch(run *rehearsal.Run, missing cluster.ID) (hint string, near *clust
 	if nearest := phrase.Nearest(run.Indexes(), missing); nearest != "" {
 		return nearest, nil
 	}
+	if product := nearProduct(run, missing); product != "" {
+		return product, nil
+	}
 	for _, index := range run.Indexes() {
 		if other := index.Namesake(missing); other != nil {
 			return fmt.Sprintf("There is one in namespace %q, but the reference looks in %q. ", other.Namespace, missing.Namespace), other
 		}
 	}
 	return "", nil
+}
+
+// nearProduct returns a sentence on what an operator makes that a missing object was likely meant to be, or nothing.
+func nearProduct(run *rehearsal.Run, missing cluster.ID) string {
+	if near := run.NearProduct(missing); near.Item != nil {
+		return fmt.Sprintf("The %s of %s is named %q. ", missing.Kind, near.Item, near.Made.Name)
+	}
+	return ""
 }
 
 // otherProducts returns a sentence on what the operator that a missing object is named after does make, or nothing.

@@ -156,7 +156,7 @@ func (w *Webhook) Inferred() *Webhook {
 	if resources == nil {
 		return nil
 	}
-	inferred, filter := *w, *w.Filter
+	inferred, filter := *w, Filter{resources: w.Filter.resources, namespaces: w.Filter.namespaces, labels: w.Filter.labels}
 	filter.resources.ResourceRules = []registration.NamedRuleWithOperations{{RuleWithOperations: registration.RuleWithOperations{
 		Operations: []registration.OperationType{registration.Create, registration.Update},
 		Rule:       registration.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: resources},

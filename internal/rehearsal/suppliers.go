@@ -102,6 +102,9 @@ func (r *Run) hasNearMiss(id cluster.ID) bool {
 	if cluster.IsKindID(id) {
 		return len(suggest.Nearest(id.Name, r.peers.DefinedKinds(id.Group))) > 0
 	}
+	if r.NearProduct(id).Item != nil {
+		return true
+	}
 	otherKind := id
 	otherKind.Kind = map[string]string{cluster.KindSecret: cluster.KindConfigMap, cluster.KindConfigMap: cluster.KindSecret}[id.Kind]
 	return slices.ContainsFunc(r.Indexes()[:2], func(index *cluster.Index) bool {

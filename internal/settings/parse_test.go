@@ -22,6 +22,8 @@ set: [replicas=2]
 release-name: shop
 load-restrictor: LoadRestrictionsNone
 schemas: crds
+crds: https://example.com/crds.yaml
+kinds: {Database.example.com: {makes: [{kind: Secret, name: <metadata.name>}]}}
 allow-registry: &registries [ghcr.io]
 assume:
   namespaces: [monitoring]

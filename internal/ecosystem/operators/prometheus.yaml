@@ -23,8 +23,10 @@ PodMonitor.*monitoring.coreos.com:
     all-namespaces: spec.namespaceSelector.any
     ports: spec.podMetricsEndpoints.*.port
 
-ServiceMonitor.monitoring.rhobs:
+ServiceMonitor.*monitoring.*:
   makes-more: never
+  texts:
+  - {each: spec.endpoints.*, when: .path=/federate, at: .params.*.*, language: promql}
 
 PodMonitor.monitoring.rhobs:
   makes-more: never
@@ -42,6 +44,8 @@ Probe.monitoring.coreos.com:
 
 ScrapeConfig.monitoring.coreos.com:
   makes-more: never
+  texts:
+  - {when: spec.metricsPath=/federate, at: spec.params.*.*, language: promql}
 
 AlertmanagerConfig.monitoring.coreos.com:
   makes-more: never
