@@ -131,7 +131,7 @@ func reportMisspeltResources(pass *analyzers.Pass) {
 					}
 					if meant = strings.TrimSuffix(meant+"/"+subresource, "/"); !grantsAnyOn(rules, meant) {
 						pass.Report(run, phrase.At(step.Item, field, finding.Finding{
-							Rule: ruleid.ReferenceMissing, Effect: finding.DoesNothing,
+							Rule: ruleid.ReferenceMissing, Effect: finding.DoesNothing, Subject: "the resource " + field.Text() + " of " + step.Item.String(),
 							Message: fmt.Sprintf("%s names the resource %q, which does not exist, so it grants nothing on %s", step.Item.ID, field.Text(), meant),
 							Remedy:  fmt.Sprintf("Write %q. A rule takes the plural name, in lower case.", meant),
 						}))

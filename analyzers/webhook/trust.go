@@ -46,6 +46,10 @@ func unreachable(run *rehearsal.Run, webhook *rehearsal.Webhook) (all []finding.
 
 func checkTrust(run *rehearsal.Run, webhook *rehearsal.Webhook) []finding.Finding {
 	owner := webhook.Source.Item
+	if owner.Object.Annotation("service.beta.openshift.io/inject-cabundle") == "true" {
+		// OpenShift makes both the certificate and the CA.
+		return nil
+	}
 	for _, injection := range injections {
 		field := owner.Object.Get("metadata", "annotations").Key(injection.annotation)
 		if field.Text() == "" {

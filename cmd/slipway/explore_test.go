@@ -50,6 +50,12 @@ func TestExploringValues(t *testing.T) {
 			args, podChart("{a: false, b: false}", "", "{{- if .Values.a }}\n    tty: true{{ end }}\n{{- if .Values.b }}\n    [[stdn||stdin]]: true{{ end }}"),
 			"warning unknown-field web/templates/pod.yaml:14", "with b=true:",
 		},
+		"a default that another name does not mend": {
+			args, podChart("{name: '', extra: {enabled: false, restartPolicy: [[Sometimes||Never]]}}", `
+    name: {{ .Values.name | default "web" }}`, `{{- if .Values.extra.enabled }}{{ toYaml (omit .Values.extra "enabled") | nindent 2 }}{{ end }}`),
+			"warning invalid-value web/templates/pod.yaml:12", "with extra.enabled=true:",
+		},
+		"a text of YAML": {args: args, files: podChart("more: ''", "", "{{- with .Values.more }}{{ tpl . $ | nindent 4 }}{{ end }}")},
 		"a list under a default of {}": {args: args, files: podChart("more: {}", "", "    ports:\n    - containerPort: 80\n{{- with .Values.more }}{{ toYaml . | nindent 4 }}{{ end }}")},
 		"a value that the user must add": {
 			args: args, files: podChart("proxy: {enabled: false, name: ''}", "", "{{- if .Values.proxy.enabled }}\n  - image: proxy\n    name: {{ .Values.proxy.name }}\n{{- end }}"),

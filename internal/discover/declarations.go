@@ -250,6 +250,7 @@ func (f *follower) descend(ctx context.Context, level []*syncNode) {
 			}
 			f.noteClusterSecrets(node.entry, node.Objects)
 		}
+		f.checkFluxLevel(level)
 		var next []*syncNode
 		for _, node := range level {
 			next = append(next, f.admitAll(f.read(ctx, node.entry, node, &node.Result), depth, &node.Result)...)

@@ -31,8 +31,10 @@ func (l *loader) findIdle(ctx context.Context, roots []*root, syncs []*syncNode)
 	}
 	l.markExcluded(open, syncs)
 	deployed := l.newDeployment(syncs)
+	l.deployedByLastPart = deployed.byLastPart
 	for _, u := range open {
 		if u.idle == "" {
+			deployed.reportBypassed(ctx, u)
 			deployed.markLeftOut(ctx, u)
 		}
 	}

@@ -28,7 +28,7 @@ func (l *loader) reportLeftOut(ctx context.Context, roots []*root, bundles []*bu
 	}
 	firstBeside := map[*recipe]*root{}
 	for _, u := range roots {
-		if u.leftOutOf == nil || u.recipe == nil && (readers[u.name] != nil || len(u.Objects) == 0 && u.skipped.Role == "") {
+		if u.leftOutOf == nil || u.recipe == nil && (readers[u.name] != nil && !readers[u.name].IsIdle() || len(u.Objects) == 0 && u.skipped.Role == "") {
 			continue
 		}
 		reader := readers[u.leftOutOf.file]
@@ -45,7 +45,7 @@ func (l *loader) reportLeftOut(ctx context.Context, roots []*root, bundles []*bu
 		}
 		if !u.isAmongDeployed {
 			found.Effect = finding.Unchecked
-		} else if setAsideName.MatchString(path.Base(u.name)) || l.isMentioned(ctx, u, nil) {
+		} else if setAsideName.MatchString(path.Base(u.name)) || l.isMentioned(ctx, u, l.deployedByLastPart) {
 			found.Effect = finding.Unchecked
 			found.Message += "; it seems to be applied by other means, or kept as a sample"
 		}

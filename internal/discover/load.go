@@ -102,6 +102,8 @@ type loader struct {
 	testedFolders parallel.Memo[*inputPath, map[string]bool]
 	// patches are the files that were passed over as patches which no kustomization names.
 	patches []*root
+	// deployedByLastPart has the kustomizations that are deployed, and their files.
+	deployedByLastPart map[string][]string
 }
 
 // Load finds and renders the bundles under the paths. A broken manifest is a finding of its

@@ -51,6 +51,12 @@ func mayBeTemplates(f finding.Finding, settings branches.Settings) bool {
 	return slices.Contains(ofForm, f.Rule) || slices.Contains(ofContent, f.Rule) && settings.AreSwitches()
 }
 
+func isMadeUp(key string, settings branches.Settings) bool {
+	return slices.ContainsFunc(settings, func(s branches.Setting) bool {
+		return strings.Contains(s.Value, `"`+key+`":`) || strings.Contains(s.Value, key+": ")
+	}) || strings.HasPrefix(key, branches.Marker)
+}
+
 // isCharts reports whether a finding that is traced to its line lies in the chart's own templates or defaults, and in nothing that was made up.
 func (e *explorer) isCharts(f finding.Finding, settings branches.Settings) bool {
 	chart := e.bundle.Release.Request.Chart
@@ -61,7 +67,7 @@ func (e *explorer) isCharts(f finding.Finding, settings branches.Settings) bool 
 	switch f.Rule {
 	case ruleid.UnknownField:
 		// A key that a range prints has no trace but its name.
-		return isOfTried || len(f.Field) > 0 && !strings.Contains(settings.String(), `"`+f.Field[len(f.Field)-1].Key+`":`) || settings.AreSwitches()
+		return isOfTried || settings.AreSwitches() || len(f.Field) > 0 && !isMadeUp(f.Field[len(f.Field)-1].Key, settings)
 	case ruleid.DuplicateKey:
 		return !isOfTried || strings.Contains(f.Message, branches.Marker+"-")
 	}

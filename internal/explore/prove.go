@@ -22,6 +22,8 @@ type spot struct {
 
 func spotOf(f finding.Finding) spot { return spot{f.Rule, f.At} }
 
+func textOf(f finding.Finding) string { return f.Object.Root().At(f.Field).Text() }
+
 func (o outcome) shows(f finding.Finding) bool {
 	return slices.ContainsFunc(o.findings, func(other finding.Finding) bool { return spotOf(other) == spotOf(f) })
 }
@@ -77,7 +79,10 @@ func (e *explorer) despiteCompanions(o outcome) []finding.Finding {
 	filled := e.try(sets, true)
 	return slices.DeleteFunc(o.findings, func(f finding.Finding) bool {
 		stays := func(with outcome) bool {
-			return slices.ContainsFunc(with.findings, func(other finding.Finding) bool { return faultOf(other) == faultOf(f) })
+			return slices.ContainsFunc(with.findings, func(other finding.Finding) bool {
+				// An image may lack another part now.
+				return spotOf(other) == spotOf(f) && (f.Rule != ruleid.PodCannotStart || textOf(other) == textOf(f))
+			})
 		}
 		switch {
 		case len(filled) < len(sets):

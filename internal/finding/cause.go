@@ -12,6 +12,9 @@ import (
 // aboutKeys are the rules that find no fault with the value of their field.
 var aboutKeys = []ruleid.ID{ruleid.UnknownField, ruleid.MissingField, ruleid.IgnoredField, ruleid.DuplicateKey}
 
+// aboutPairs are the rules on two fields that disagree. Where a chart fills in both, its templates are at fault.
+var aboutPairs = []ruleid.ID{ruleid.PortMismatch, ruleid.SelectorUnmatched, ruleid.WebhookBackend}
+
 // AtCause places a finding on what a template printed of a chart's values. It goes to the one
 // of the two that must change, and names the other.
 func (f Finding) AtCause() Finding {
@@ -49,7 +52,7 @@ func (f Finding) AtCause() Finding {
 		return move(atValue, atAction)
 	case !place.Exact, slices.Contains(aboutKeys, f.Rule), isName && f.Rule != ruleid.InvalidValue:
 		return f
-	case printed.Form == manifest.Fragment, printed.Form == manifest.Retyped && f.Rule == ruleid.WrongType:
+	case printed.IsDefault && slices.Contains(aboutPairs, f.Rule), printed.Form == manifest.Fragment, printed.Form == manifest.Retyped && f.Rule == ruleid.WrongType:
 		return move(Related{At: f.At}, atValue)
 	}
 	return move(atValue, atAction)

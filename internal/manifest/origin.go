@@ -45,6 +45,8 @@ type Place struct {
 type Printed struct {
 	Value, Action source.Position
 	Form          PrintedForm
+	// IsDefault is true for a value of the chart's own values.yaml.
+	IsDefault bool
 }
 
 // PrintedForm is what a template made of a value.

@@ -24,6 +24,22 @@ func isWithin(name, dir string) bool {
 	return strings.HasPrefix(name+"/", strings.TrimSuffix(dir, "/")+"/")
 }
 
+// Copies returns the paths that an ArtifactGenerator must find. One that is gone stops all its artifacts, used or not.
+func Copies(generator *manifest.Object, namespace string, view *declared.View) (copies []declared.Copy) {
+	if generator.Kind() != "ArtifactGenerator" || !strings.HasSuffix(generator.GVK().Group, ".fluxcd.io") {
+		return nil
+	}
+	for _, artifact := range generator.Get("spec", "artifacts").Items() {
+		steps, _ := reader{view: view}.copiesOf(generator, cmp.Or(generator.Namespace(), namespace), artifact.Get("name").Text())
+		for _, step := range steps {
+			if !generator.Root().At(step.Field[:len(step.Field)-1]).Get("optional").Bool() {
+				copies = append(copies, step.Copy)
+			}
+		}
+	}
+	return copies
+}
+
 // copiesOf returns the copies that make an artifact, and whether all of them are known.
 func (r reader) copiesOf(generator *manifest.Object, namespace, name string) (steps []copyStep, areKnown bool) {
 	repositories := map[string]declared.Repository{}

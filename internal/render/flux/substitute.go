@@ -60,7 +60,7 @@ func (v *variables) substituteAll(result *render.Result) {
 	s := &substitution{variables: v, room: MaxGrowth}
 	misnamed := v.misnamed
 	result.Edit(func(object *manifest.Object) *manifest.Object {
-		if object.Annotation(optOut) == "disabled" || object.Get("metadata", "labels").Key(optOut).Text() == "disabled" {
+		if isOptedOut(object) {
 			return object
 		}
 		result.Findings, misnamed = append(result.Findings, misnamed...), nil
@@ -80,6 +80,10 @@ func (v *variables) substituteAll(result *render.Result) {
 		}
 		return substituted
 	})
+}
+
+func isOptedOut(object *manifest.Object) bool {
+	return object.Annotation(optOut) == "disabled" || object.Get("metadata", "labels").Key(optOut).Text() == "disabled"
 }
 
 func (s *substitution) edit(at manifest.Path, text string, isKey bool) (any, render.Change) {

@@ -115,10 +115,15 @@ func (v *variables) belongsToText(name, text string) bool {
 	if !v.hasLowerCase && len(v.byName) > 0 && name == strings.ToLower(name) && strings.Contains(text, "\n") {
 		return true
 	}
+	return assigns(text, name)
+}
+
+// assigns reports whether a script gives one of its variables a value.
+func assigns(text, name string) bool {
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		value, assigns := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(line, "export "), "local "), name+"=")
-		if assigns && !strings.Contains(value, "${"+name) || strings.HasPrefix(line, "for "+name+" in ") {
+		value, isSet := strings.CutPrefix(strings.TrimPrefix(strings.TrimPrefix(line, "export "), "local "), name+"=")
+		if isSet && !strings.Contains(value, "${"+name) || strings.HasPrefix(line, "for "+name+" in ") {
 			return true
 		}
 	}

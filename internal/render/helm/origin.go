@@ -3,6 +3,7 @@ package helm
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -106,6 +107,7 @@ func (m *sourceMap) printed(inOutput source.Position, field manifest.Value) *man
 		if printed.Value, isKnown = m.given.request.locateGiven(m.given.files, scalar.Value); !isKnown || scalar.Value.IsForeign {
 			return nil
 		}
+		printed.IsDefault = printed.Value.File == path.Join(m.given.request.Chart, "values.yaml")
 		if printed.Action = m.place(inOutput); line.IsForeign {
 			printed.Form = manifest.Scalar
 		}
@@ -141,7 +143,7 @@ func scalarIn(field manifest.Value, scalars []expand.Scalar) (expand.Scalar, man
 		return scalars[at], manifest.Scalar
 	}
 	longest := slices.MaxFunc(scalars, func(a, b expand.Scalar) int { return len(a.Text) - len(b.Text) })
-	if 3*len(longest.Text) > 2*len(whole) && len(longest.Text) > longPart {
+	if rest := len(whole) - len(longest.Text); rest > 1 && 2*rest < len(longest.Text) && len(longest.Text) > longPart {
 		return longest, manifest.Scalar
 	}
 	return longest, manifest.Fragment

@@ -92,9 +92,12 @@ func (t *Trials) requestWith(settings branches.Settings) Request {
 
 // Try runs only the templates that can read the settings. Without inDetail, fields are not traced to their lines.
 func (t *Trials) Try(ctx context.Context, all []branches.Settings, inDetail bool) ([]Trial, error) {
-	input := t.input
-	input.Trials, input.InDetail = all, inDetail
-	outputs, err := tryJob.Within(t.renderer.limits).Run(ctx, input)
+	input, job := expand.TrialInput{Digest: t.input.Digest, Trials: all, InDetail: inDetail}, tryJob.Within(t.renderer.limits)
+	outputs, err := job.Run(ctx, input)
+	if outputs == nil && err == nil {
+		input.TraceInput = t.input.TraceInput
+		outputs, err = job.Run(ctx, input)
+	}
 	trials := make([]Trial, len(all))
 	for i, output := range outputs {
 		trials[i] = t.read(output, &givenValues{request: t.requestWith(all[i])})

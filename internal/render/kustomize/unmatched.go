@@ -148,7 +148,7 @@ func nearestTo(target *types.Selector, members []member) string {
 			return fmt.Sprintf("it is still named %q at this point of the build", m.name)
 		case hasKind:
 			names = append(names, m.name)
-		case hasName:
+		case hasName && !strings.HasPrefix(m.gvk.Kind, target.Kind):
 			kinds, namesake = append(kinds, m.gvk.Kind), cmp.Or(namesake, &members[i])
 		}
 	}

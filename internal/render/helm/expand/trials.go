@@ -20,6 +20,7 @@ import (
 type TrialInput struct {
 	TraceInput
 	// Digest is equal for equal renderings, so that a worker loads the chart once.
+	// With nothing else, it gets an answer only from a worker that has done so.
 	Digest [sha256.Size]byte
 	Trials []branches.Settings
 	// InDetail asks for the traces and the companions.
@@ -54,6 +55,9 @@ func withBench[T any](input TrialInput, work func(*bench) []T) []T {
 	lastBench.Lock()
 	defer lastBench.Unlock()
 	if lastBench.bench == nil || lastBench.digest != input.Digest {
+		if input.Input.Chart.Path == "" {
+			return nil
+		}
 		if lastBench.bench = newBench(input); lastBench.bench == nil {
 			return nil
 		}

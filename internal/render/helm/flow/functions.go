@@ -51,6 +51,7 @@ func (a *Analysis) choose(name string, command *parse.CommandNode, arguments []v
 		result = a.union(arguments...)
 		result.truth = a.combine(Any, arguments)
 	case "default":
+		a.test(last)
 		if result = a.union(arguments...); len(result.keys) > 1 {
 			result.truth = a.combine(Any, []value{last, arguments[0]})
 		}
