@@ -172,7 +172,7 @@ func TestAnUpdateRedoesOnlyWhatItTouches(t *testing.T) {
 		return judged
 	}
 	before := verdicts()
-	must(t, linter.Update(source.Disk().WithUnsaved(map[string][]byte{"web/prod/size.yaml": []byte(readFile(t, "web/prod/size.yaml") + "# typed\n")})))
+	must(t, linter.Update(source.Disk().WithUnsaved(map[string][]byte{"web/prod/size.yaml": []byte(strings.Replace(readFile(t, "web/prod/size.yaml"), "3", "4", 1))})))
 	var again []string
 	for verdict, name := range verdicts() {
 		// Flux's variables are filled in anew for each snapshot.

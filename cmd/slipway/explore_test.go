@@ -53,7 +53,7 @@ func TestExploringValues(t *testing.T) {
 		"a default that another name does not mend": {
 			args, podChart("{name: '', extra: {enabled: false, restartPolicy: [[Sometimes||Never]]}}", `
     name: {{ .Values.name | default "web" }}`, `{{- if .Values.extra.enabled }}{{ toYaml (omit .Values.extra "enabled") | nindent 2 }}{{ end }}`),
-			"warning invalid-value web/templates/pod.yaml:12", "with extra.enabled=true:",
+			"warning invalid-value web/values.yaml:1", "with extra.enabled=true:",
 		},
 		"a text of YAML": {args: args, files: podChart("more: ''", "", "{{- with .Values.more }}{{ tpl . $ | nindent 4 }}{{ end }}")},
 		"a list under a default of {}": {args: args, files: podChart("more: {}", "", "    ports:\n    - containerPort: 80\n{{- with .Values.more }}{{ toYaml . | nindent 4 }}{{ end }}")},

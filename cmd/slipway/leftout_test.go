@@ -19,7 +19,7 @@ func TestManifestsThatOnlySeemDeployed(t *testing.T) {
 
 func TestVariablesOfAScriptWhereThePostBuildIsInherited(t *testing.T) {
 	const sync = "---\n{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: %[1]s, namespace: flux-system}, " +
-		"spec: {interval: 1h, prune: true, path: ./%[1]s, targetNamespace: default, sourceRef: {kind: GitRepository, name: flux-system}}}\n"
+		"spec: {interval: 1h, prune: true, path: ./%[1]s, targetNamespace: default, sourceRef: {kind: GitRepository, name: flux-system, namespace: flux-system}}}\n"
 	files := fluxCluster("prod") + "  postBuild: {substitute: {DOMAIN: example.com}}\n-- apps/all.yaml --\n" + fmt.Sprintf(sync, "a") + fmt.Sprintf(sync, "b") + fmt.Sprintf(sync, "c") +
 		"-- a/a.yaml --\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata:\n  run.sh: |\n    log=out\n    curl ${DOMAIN} > [[${log}||$log]]\n" +
 		"-- b/b.yaml --\n{apiVersion: v1, kind: ConfigMap, metadata: {name: b}, data: {host: '${DOMAIN}'}}\n" +

@@ -51,7 +51,8 @@ exceptions:
     name: web-*
 platform: eks
 value-sets: {prod: prod.yaml}
-deployed: yes
+deployed: "yes"
+explore-values: true
 fail-unchecked: true
 clusters: {prod: {kube-version: 1.31}, staging: }
 `
@@ -92,7 +93,7 @@ func TestParseReadsEveryKey(t *testing.T) {
 			t.Errorf("%s was not read", k.name)
 		}
 	}
-	if file.KubeVersion != "1.30" || file.Overrides[0].AllowRegistry[0] != "ghcr.io" || file.Exceptions[0].Line != 32 {
+	if file.KubeVersion != "1.30" || file.Overrides[0].AllowRegistry[0] != "ghcr.io" || file.Exceptions[0].Line != 34 {
 		t.Errorf("read as %+v", file)
 	}
 }

@@ -73,7 +73,7 @@ func (b *binder) checkAbsent(claim *cluster.Item, name manifest.Value, id cluste
 		return
 	}
 	b.report(phrase.At(claim, name, finding.Finding{
-		Rule: ruleid.ReferenceMissing, Effect: b.effectOfPending(claim), Doubts: lookup.Doubts,
+		Rule: ruleid.ReferenceMissing, Effect: b.effectOfPending(claim), Doubts: slices.Concat(lookup.Doubts, b.run.CreatorOf(id).Doubts()),
 		Message: fmt.Sprintf("%s names %s, which nothing creates, so it stays Pending%s", claim.ID, id, phrase.Unless(lookup.Doubts, nil)),
 		Remedy:  hint + "Add the volume, or correct the name.",
 	}))
