@@ -56,7 +56,7 @@ linters:
         text: through a snapshot
       # These check what the command line names, or a file that is about to be written.
       - linters: [forbidigo]
-        path: ^cmd/slipway/(paths|root|test|init|baseline|output|output_inputs)\.go$|^internal/(fix/(write|hardlinks)|plan/write)\.go$
+        path: ^cmd/slipway/(paths|root|test|init|baseline|output|output_files|output_inputs)\.go$|^internal/fix/(write|hardlinks)\.go$
         text: through a snapshot
       # A worker is a process of its own, and this file is its main.
       - linters: [forbidigo]

@@ -32,7 +32,7 @@ func reportUpgrade(run *rehearsal.Run, report func(finding.Finding)) {
 
 func lossFinding(step *rehearsal.Step, loss rehearsal.Loss) finding.Finding {
 	item, gone := step.Item, loss.Of.Item
-	needed := loss.ID.String()
+	needed := loss.String()
 	if cluster.IsKindID(loss.ID) {
 		needed = gone.String()
 	} else if gone.ID != loss.ID {

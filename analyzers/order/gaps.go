@@ -91,6 +91,7 @@ func lateNeed(step *rehearsal.Step, gap rehearsal.Gap) finding.Finding {
 		found.Subject = phrase.Subject(gap.ID)
 		found.Message = fmt.Sprintf("%s %s %s", step.Item.Kind, step.Item.Name, definitionTrouble(step, gap, unless))
 	default:
+		found.Subject = fmt.Sprintf("%s for %s", gap.ID, step.Item.ID)
 		found.Message = fmt.Sprintf("%s %s %s, which is applied only later, so %s%s", step.Item.ID, gap.Relation, gap.ID, consequence(step, gap), unless)
 	}
 	found.Remedy = reordering(step, gap)

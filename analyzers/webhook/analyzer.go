@@ -13,7 +13,7 @@ func run(pass *analyzers.Pass) error {
 		}
 		for _, webhook := range run.Webhooks {
 			if isWorthReporting(run, webhook) {
-				pass.Report(run, backendFinding(run, webhook))
+				pass.Report(run, backendFinding(webhook))
 			}
 			for _, found := range unreachable(run, webhook) {
 				pass.Report(run, found)

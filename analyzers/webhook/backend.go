@@ -27,7 +27,7 @@ func isWorthReporting(run *rehearsal.Run, webhook *rehearsal.Webhook) bool {
 		webhook.Source.Timing == rehearsal.Held && owner.Is(cluster.KindAPIService) && run.Nearest(owner.ID) == owner
 }
 
-func backendFinding(run *rehearsal.Run, webhook *rehearsal.Webhook) finding.Finding {
+func backendFinding(webhook *rehearsal.Webhook) finding.Finding {
 	backend, owner := webhook.Backend, webhook.Source.Item
 	found := finding.Finding{Rule: ruleid.WebhookBackend, Effect: effectOf(webhook), Doubts: backend.Doubts, Cure: finding.CureEdit}
 	if backend.Fault == rehearsal.BadCertificates {

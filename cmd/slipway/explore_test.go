@@ -55,7 +55,7 @@ func TestExploringValues(t *testing.T) {
     name: {{ .Values.name | default "web" }}`, `{{- if .Values.extra.enabled }}{{ toYaml (omit .Values.extra "enabled") | nindent 2 }}{{ end }}`),
 			"warning invalid-value web/values.yaml:1", "with extra.enabled=true:",
 		},
-		"a text of YAML": {args: args, files: podChart("more: ''", "", "{{- with .Values.more }}{{ tpl . $ | nindent 4 }}{{ end }}")},
+		"a text of YAML":               {args: args, files: podChart("more: ''", "", "{{- with .Values.more }}{{ tpl . $ | nindent 4 }}{{ end }}")},
 		"a list under a default of {}": {args: args, files: podChart("more: {}", "", "    ports:\n    - containerPort: 80\n{{- with .Values.more }}{{ toYaml . | nindent 4 }}{{ end }}")},
 		"a value that the user must add": {
 			args: args, files: podChart("proxy: {enabled: false, name: ''}", "", "{{- if .Values.proxy.enabled }}\n  - image: proxy\n    name: {{ .Values.proxy.name }}\n{{- end }}"),

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/slipway-lint/slipway/internal/atomicfile"
 	"github.com/slipway-lint/slipway/internal/export"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
@@ -108,7 +109,7 @@ func (o *renderOptions) write(command *cobra.Command, writer export.Writer, runs
 	}
 	files, err := writer.Files(runs)
 	if err == nil {
-		err = uninterrupted(command.Context(), func() error { return export.WriteFolder(o.dir, files, o.showsSecrets) })
+		err = uninterrupted(command.Context(), func() error { return atomicfile.WriteFolder(o.dir, files) })
 	}
 	if err != nil {
 		return err

@@ -70,3 +70,23 @@ webhooks:
 `
 	checkSlips(t, map[string]slip{"another namespace": {"--cluster empty -n default app.yaml", backend, "error webhook-backend app.yaml:3", "takes its CA from"}})
 }
+
+func TestOneFindingForEachThingThatComesTooLate(t *testing.T) {
+	checkSlips(t, map[string]slip{"two keys of one Secret": {"--cluster empty --applier argocd app.yaml", `-- app.yaml --
+apiVersion: batch/v1
+kind: Job
+metadata: {name: migrate, annotations: {argocd.argoproj.io/hook: [[PreSync||PostSync]]}}
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+      - name: main
+        image: migrate:1
+        env:
+        - {name: HOST, valueFrom: {secretKeyRef: {name: db, key: host}}}
+        - {name: PORT, valueFrom: {secretKeyRef: {name: db, key: port}}}
+---
+{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {host: a, port: b}}
+`, "error dependency-order app.yaml:12", "applied only later"}})
+}

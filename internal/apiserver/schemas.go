@@ -62,9 +62,10 @@ func (s *Schemas) ClusterScoped(gvk schema.GroupVersionKind) bool {
 func (s *Schemas) loadPath(root string) error {
 	kind, err := s.files.Kind(root)
 	found := false
-	if kind == source.Regular {
+	switch kind {
+	case source.Regular:
 		found, err = s.loadFile(root)
-	} else if kind == source.Folder {
+	case source.Folder:
 		err = s.files.Walk(root, func(below string, kind source.Kind) error {
 			switch {
 			case kind == source.Folder && strings.HasPrefix(filepath.Base(below), "."):

@@ -38,11 +38,12 @@ func (t *trial) unknownField(parent manifest.Path, key string, mapping map[strin
 		found.remedy = fmt.Sprintf("Check the indentation: %s is a field of %s.", key, t.containerName(parentOf(home)))
 		meant, found.isMisplaced = append(meant, home), true
 	}
-	if t.request.Lenient {
+	switch {
+	case t.request.Lenient:
 		found.outcome, found.problem = doubtful, found.problem+"; the server drops it"
-	} else if t.isDroppedByFlux(path, since) {
+	case t.isDroppedByFlux(path, since):
 		found.outcome, found.problem = doubtful, found.problem+"; Flux drops it without a word"
-	} else {
+	default:
 		for _, path := range meant {
 			t.unknown = append(t.unknown, unknownValue{path: path, steers: true})
 		}

@@ -98,7 +98,7 @@ func (s *section) title() string {
 }
 
 func (e *entry) headline() string {
-	remarks := []string{e.Place.String()}
+	remarks := []string{e.String()}
 	for _, remark := range []struct {
 		holds bool
 		text  string
@@ -129,7 +129,7 @@ func (e *entry) details() (lines []line) {
 	for _, field := range fields[:min(len(fields), mostFields)] {
 		where := ""
 		if field.Place != e.Place {
-			where = " (" + field.Place.String() + ")"
+			where = " (" + field.String() + ")"
 		}
 		old, now := inline(field.Old), inline(field.New)
 		switch {

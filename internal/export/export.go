@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"path"
 	"regexp"
 	"strings"
@@ -12,6 +13,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/slipway-lint/slipway/internal/atomicfile"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
 	"github.com/slipway-lint/slipway/internal/report/escape"
 	"github.com/slipway-lint/slipway/internal/secret"
@@ -67,7 +69,7 @@ var unfitForName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustComp
 const longestName = 200
 
 // Files returns a file for each run, CLUSTER/BUNDLE.FORMAT. No name leads out of the folder, and no two differ only in case.
-func (w Writer) Files(runs []*rehearsal.Run) (map[string][]byte, error) {
+func (w Writer) Files(runs []*rehearsal.Run) ([]atomicfile.File, error) {
 	plain := func(name string) string {
 		name = strings.Trim(unfitForName().ReplaceAllString(w.Secrets.Name(name), "-"), "-")
 		if name == "" {
@@ -75,7 +77,11 @@ func (w Writer) Files(runs []*rehearsal.Run) (map[string][]byte, error) {
 		}
 		return name[max(0, len(name)-longestName):]
 	}
-	files, taken := map[string][]byte{}, map[string]bool{}
+	var files []atomicfile.File
+	taken, mode := map[string]bool{}, fs.FileMode(0o644)
+	if w.ShowsSecrets {
+		mode = 0o600
+	}
 	for _, run := range runs {
 		if len(run.Steps) == 0 {
 			continue
@@ -89,7 +95,8 @@ func (w Writer) Files(runs []*rehearsal.Run) (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		taken[strings.ToLower(name)], files[name+"."+w.Format] = true, text
+		taken[strings.ToLower(name)] = true
+		files = append(files, atomicfile.File{Name: name + "." + w.Format, Text: text, Mode: mode})
 	}
 	return files, nil
 }

@@ -3,10 +3,7 @@ package plan
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,6 +11,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/slipway-lint/slipway/internal/atomicfile"
 	"github.com/slipway-lint/slipway/internal/bundle"
 	"github.com/slipway-lint/slipway/internal/cluster"
 	"github.com/slipway-lint/slipway/internal/rehearsal"
@@ -22,20 +20,9 @@ import (
 
 const scriptName = "apply.sh"
 
-type file struct {
-	name string
-	text []byte
-	mode fs.FileMode
-}
-
 // WriteStages writes the input into dir as stages that apply at the first try, with a script that
 // applies them, and returns what to tell the user. Input that no order can mend gives a *Refusal.
 func WriteStages(ctx context.Context, dir string, rehearsed *rehearsal.Rehearsal) (string, error) {
-	if entries, err := os.ReadDir(dir); len(entries) > 0 {
-		return "", fmt.Errorf("%s is not empty; name a new folder", dir)
-	} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
 	run, err := asOneRun(ctx, rehearsed)
 	if err != nil {
 		return "", err
@@ -48,7 +35,7 @@ func WriteStages(ctx context.Context, dir string, rehearsed *rehearsal.Rehearsal
 	if err != nil {
 		return "", err
 	}
-	if err := writeAll(dir, files); err != nil {
+	if err := atomicfile.WriteFolder(dir, files); err != nil {
 		return "", err
 	}
 	summary := fmt.Sprintf("Wrote %s in %s. To apply them, run: sh %s", counted(len(run.Steps), "object"),
@@ -67,25 +54,25 @@ func counted(count int, noun string) string {
 }
 
 // filesOf also returns the names of the files that hold Secrets.
-func filesOf(stages []stage, applier bundle.Applier) (files []file, secret []string, err error) {
+func filesOf(stages []stage, applier bundle.Applier) (files []atomicfile.File, secret []string, err error) {
 	command := map[bundle.Applier]string{bundle.Kubectl: "apply", bundle.ServerSide: "apply --server-side", bundle.Create: "create"}[applier]
 	script := "#!/bin/sh\n# Applies the stages in turn. TIMEOUT bounds each wait.\nset -eu\ncd \"$(dirname \"$0\")\"\n"
 	digits := max(2, len(strconv.Itoa(len(stages))))
 	for i, current := range stages {
-		written := file{name: fmt.Sprintf("%0*d-stage.yaml", digits, i+1), mode: 0o644}
-		if written.text, err = encode(current.steps); err != nil {
+		written := atomicfile.File{Name: fmt.Sprintf("%0*d-stage.yaml", digits, i+1), Mode: 0o644}
+		if written.Text, err = encode(current.steps); err != nil {
 			return nil, nil, err
 		}
 		if slices.ContainsFunc(current.steps, func(step *rehearsal.Step) bool { return step.Item.Is(cluster.KindSecret) }) {
-			written.mode, secret = 0o600, append(secret, written.name)
+			written.Mode, secret = 0o600, append(secret, written.Name)
 		}
 		files = append(files, written)
-		script += fmt.Sprintf("\nkubectl %s -f %s\n", command, written.name)
+		script += fmt.Sprintf("\nkubectl %s -f %s\n", command, written.Name)
 		for _, item := range current.awaited {
 			script += waitFor(item) + "\n"
 		}
 	}
-	return append(files, file{scriptName, []byte(script), 0o755}), secret, nil
+	return append(files, atomicfile.File{Name: scriptName, Text: []byte(script), Mode: 0o755}), secret, nil
 }
 
 func encode(steps []*rehearsal.Step) ([]byte, error) {
@@ -117,20 +104,4 @@ func waitFor(item *cluster.Item) string {
 		wait += " --namespace=" + shell.Quote(item.Namespace)
 	}
 	return fmt.Sprintf(`kubectl %s --timeout="${TIMEOUT:-5m}" %s`, wait, shell.Quote(strings.ToLower(item.Kind)+"/"+item.Name))
-}
-
-// writeAll leaves no file behind if any cannot be written.
-func writeAll(dir string, files []file) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return err
-	}
-	for i, current := range files {
-		if err := os.WriteFile(filepath.Join(dir, current.name), current.text, current.mode); err != nil {
-			for _, written := range files[:i+1] {
-				_ = os.Remove(filepath.Join(dir, written.name))
-			}
-			return err
-		}
-	}
-	return nil
 }

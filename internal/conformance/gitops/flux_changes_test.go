@@ -32,7 +32,7 @@ func fluxGenerator() generator {
 		declarations: func(r *repository) {
 			source := newObject("OWN", sourceAPI, "GitRepository", `metadata: {namespace: flux-system},
   spec: {interval: 1h, url: "`+syncs.Repository+`", ref: {branch: main}}`)
-			declarations := append(r.others, r.declaration)
+			declarations := slices.Concat(r.others, []object{r.declaration})
 			if r.nested {
 				r.inParent("fleet", declarations...)
 				declarations = []object{newKustomization("OWN-root", "./fleet")}

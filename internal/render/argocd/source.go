@@ -43,10 +43,10 @@ func typesOf(spec manifest.Value) (sections []string, format declared.Format) {
 }
 
 func isSet(section manifest.Value, field string) bool {
-	switch value := section.Get(field); {
-	case field == "valuesObject":
+	switch value := section.Get(field); field {
+	case "valuesObject":
 		return value.Exists()
-	case field == "jsonnet":
+	case "jsonnet":
 		return isSet(value, "extVars") || isSet(value, "tlas") || isSet(value, "libs")
 	default:
 		return value.Bool() || value.Text() != "" || len(value.Items())+len(value.Map()) > 0

@@ -129,8 +129,9 @@ func (t *tracker) hasKey(holder any, key string) bool {
 // dig takes keys, then the default, then the map.
 func (t *tracker) dig(arguments ...any) any {
 	last := len(arguments) - 1
-	value, isThere := arguments[last], true
+	value := arguments[last]
 	for _, key := range arguments[:last-1] {
+		var isThere bool
 		if value, isThere = entry(value, t.read(key)); !isThere {
 			return t.read(arguments[last-1])
 		}

@@ -65,7 +65,7 @@ func linesAround(files *source.Files, at source.Position) (first int, lines []st
 		}
 	}
 	for {
-		text, ok := file.Line(first+len(lines))
+		text, ok := file.Line(first + len(lines))
 		if !ok || len(lines) > 0 && startsDocument(text) {
 			return first, lines
 		}

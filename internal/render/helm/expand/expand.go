@@ -184,7 +184,7 @@ func (r *run) addRendered(rendered map[string]string) {
 		manifests = append(manifests, Manifest{
 			Name: name, Home: from.top(), Packed: from.home.packed, Text: []byte(text),
 			Doubtful: r.unsure[name] || r.input.ValuesUnknown, Provisional: provisional[name],
-			AsksIfInstall: strings.Contains(string(from.text), ".IsInstall") || strings.Contains(string(from.text), ".IsUpgrade"),
+			AsksIfInstall: strings.Contains(from.text, ".IsInstall") || strings.Contains(from.text, ".IsUpgrade"),
 		})
 	}
 	r.output.Manifests = append(r.output.Manifests, manifests...)
