@@ -90,3 +90,8 @@ spec:
 {apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {host: a, port: b}}
 `, "error dependency-order app.yaml:12", "applied only later"}})
 }
+
+func TestAnObjectThatKustomizeBuildsWithoutItsVersion(t *testing.T) {
+	const files = "-- kustomization.yaml --\nresources: [a.yaml]\n-- a.yaml --\nkind: ConfigMap\n[[apiversion||apiVersion]]: v1\nmetadata: {name: a}\n"
+	checkSlips(t, map[string]slip{"misspelt": {"", files, "error not-an-object a.yaml:1", "no apiVersion"}})
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // assemble turns what the library made into objects.
@@ -32,8 +33,14 @@ func (p *plan) assemble(o *outcome) []*manifest.Object {
 		object.Origin, object.Base = h, p.baseOf(each.marks)
 		p.renameInOrigins(object)
 		restoreSchemas(object.Content, owners)
-		if h.survives(dropped) {
-			objects = append(objects, object)
+		if !h.survives(dropped) {
+			continue
+		}
+		if objects = append(objects, object); object.APIVersion() == "" {
+			p.report(finding.Finding{
+				Rule: ruleid.NotAnObject, Effect: finding.Refused, Cure: finding.CureEdit, At: object.Locate(manifest.NewPath("apiVersion")).Key,
+				Message: "this object has no apiVersion; kustomize builds it, but it cannot be applied", Remedy: "Add apiVersion.",
+			})
 		}
 	}
 	return objects
