@@ -81,7 +81,7 @@ func (l languages) checkText(step *rehearsal.Step, language ecosystem.Language, 
 		Effect: finding.NeverRuns, Cure: finding.CureEdit, Inside: &finding.Inside{Text: text, Offset: fault.Offset}, Remedy: remedyFor(fault),
 		Message: fmt.Sprintf("%s is not valid as %s: %.200s; the server accepts this %s, but it can never work", name, embedded.Title(language), fault.Problem, step.Item.Kind),
 	}
-	switch isPrometheus := language == ecosystem.PromQL || language == ecosystem.AlertTemplate; {
+	switch isPrometheus := language == ecosystem.PromQL || language == ecosystem.PromQLSelector || language == ecosystem.AlertTemplate; {
 	case fault.MayBeAccepted && isPrometheus && l.runsVictoriaMetrics():
 		return finding.Finding{}
 	case hasPlaceholder(language, text):
@@ -97,7 +97,7 @@ func (l languages) checkText(step *rehearsal.Step, language ecosystem.Language, 
 func hasPlaceholder(language ecosystem.Language, text string) bool {
 	return slices.ContainsFunc([]string{"1", "1m", "a"}, func(value string) bool {
 		filled := variable().ReplaceAllString(text, value)
-		if language == ecosystem.PromQL || language == ecosystem.CEL {
+		if language == ecosystem.PromQL || language == ecosystem.PromQLSelector || language == ecosystem.CEL {
 			filled = action().ReplaceAllString(filled, value)
 		}
 		return filled != text && embedded.Check(language, filled) == nil

@@ -95,3 +95,10 @@ func TestAnObjectThatKustomizeBuildsWithoutItsVersion(t *testing.T) {
 	const files = "-- kustomization.yaml --\nresources: [a.yaml]\n-- a.yaml --\nkind: ConfigMap\n[[apiversion||apiVersion]]: v1\nmetadata: {name: a}\n"
 	checkSlips(t, map[string]slip{"misspelt": {"", files, "error not-an-object a.yaml:1", "no apiVersion"}})
 }
+
+func TestAPatchBesideAFileThatIsYetToBeFilled(t *testing.T) {
+	const files = "-- kustomization.yaml --\nresources: [a.yaml[[||, later.yaml]] ]\n" +
+		"patches: [{target: {kind: Deployment, name: web}, patch: '- {op: remove, path: /spec/replicas}'}]\n" +
+		"-- a.yaml --\n{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n-- later.yaml --\n# generated\n"
+	checkSlips(t, map[string]slip{"its target": {"", files, "warning no-effect kustomization.yaml:2", "matches no"}})
+}

@@ -35,6 +35,7 @@ func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []s
 			// Argo CD may be set up to lift the restriction too, where no manifest shows it.
 			result = l.renderer.Kustomization(ctx, kustomize.Request{
 				Dir: t.dir, Overlay: l.overlayOf(t), MayBeEmpty: true, Restricted: func() bool { return false }, Version: l.versionFor(node, t.dir),
+				APIVersions: func() []string { return apiVersions },
 			})
 		default:
 			result = l.readDirectory(t)

@@ -124,6 +124,7 @@ type Language string
 // The languages.
 const (
 	PromQL         Language = "promql"
+	PromQLSelector Language = "promql-selector"
 	AlertTemplate  Language = "alert-template"
 	SecretTemplate Language = "external-secret-template"
 	GoTemplate     Language = "go-template"
@@ -133,7 +134,7 @@ const (
 
 // Choices returns every language.
 func (Language) Choices() []string {
-	return []string{string(PromQL), string(AlertTemplate), string(SecretTemplate), string(GoTemplate), string(CEL), string(Rego)}
+	return []string{string(PromQL), string(PromQLSelector), string(AlertTemplate), string(SecretTemplate), string(GoTemplate), string(CEL), string(Rego)}
 }
 
 // List is a list, which may be written as its only item.

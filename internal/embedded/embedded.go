@@ -22,7 +22,7 @@ type Fault struct {
 // Title returns the name of a language, as it reads after "is not valid as".
 func Title(language ecosystem.Language) string {
 	switch language {
-	case ecosystem.PromQL:
+	case ecosystem.PromQL, ecosystem.PromQLSelector:
 		return "PromQL"
 	case ecosystem.CEL:
 		return "CEL"
@@ -40,6 +40,8 @@ func Check(language ecosystem.Language, text string) (fault *Fault) {
 	switch language {
 	case ecosystem.PromQL:
 		fault = checkPromQL(text)
+	case ecosystem.PromQLSelector:
+		fault = checkSelector(text)
 	case ecosystem.CEL:
 		fault = checkCEL(text)
 	case ecosystem.Rego:

@@ -16,6 +16,16 @@ func checkPromQL(text string) *Fault {
 	_, err := parser.NewParser(parser.Options{
 		EnableExperimentalFunctions: true, ExperimentalDurationExpr: true, EnableExtendedRangeSelectors: true, EnableBinopFillModifiers: true,
 	}).ParseExpr(text)
+	return promQLFault(text, err)
+}
+
+// checkSelector takes what /federate does, which unlike a query may match every series.
+func checkSelector(text string) *Fault {
+	_, err := parser.NewParser(parser.Options{}).ParseMetricSelector(text)
+	return promQLFault(text, err)
+}
+
+func promQLFault(text string, err error) *Fault {
 	faults, _ := errors.AsType[parser.ParseErrors](err)
 	if len(faults) == 0 {
 		return nil

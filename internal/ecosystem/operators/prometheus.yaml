@@ -26,7 +26,7 @@ PodMonitor.*monitoring.coreos.com:
 ServiceMonitor.*monitoring.*:
   makes-more: never
   texts:
-  - {each: spec.endpoints.*, when: .path=/federate, at: .params.*.*, language: promql}
+  - {each: spec.endpoints.*, when: .path=/federate, at: .params.*.*, language: promql-selector}
 
 PodMonitor.monitoring.rhobs:
   makes-more: never
@@ -45,7 +45,7 @@ Probe.monitoring.coreos.com:
 ScrapeConfig.monitoring.coreos.com:
   makes-more: never
   texts:
-  - {when: spec.metricsPath=/federate, at: spec.params.*.*, language: promql}
+  - {when: spec.metricsPath=/federate, at: spec.params.*.*, language: promql-selector}
 
 AlertmanagerConfig.monitoring.coreos.com:
   makes-more: never

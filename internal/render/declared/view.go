@@ -60,6 +60,12 @@ func (x *Index) Add(objects []*manifest.Object, home string, isRendered bool) {
 		if group := object.GVK().Group; strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io") || group == "gateway.networking.k8s.io" {
 			x.serve(object.APIVersion(), object.Kind())
 		}
+		if strings.HasSuffix(object.GVK().Group, ".openshift.io") {
+			// Charts tell that they are on OpenShift by these.
+			x.serve("security.openshift.io/v1", "SecurityContextConstraints")
+			x.serve("route.openshift.io/v1", "Route")
+			x.serve("apps.openshift.io/v1", "DeploymentConfig")
+		}
 		if install, ok := fluxInstallOf(object); ok {
 			install.indexEntry = indexEntry{object, home, isRendered}
 			x.fluxInstalls = append(x.fluxInstalls, install)

@@ -38,6 +38,8 @@ type Request struct {
 	IsGenerated bool
 	// Version is the target, for the charts in helmCharts.
 	Version schemas.Version
+	// APIVersions is asked for the custom APIs that those charts see, as Argo CD shows them the cluster's. It may be nil.
+	APIVersions func() []string
 }
 
 // Overlay is what a Flux Kustomization or an Argo CD Application adds to a kustomization.

@@ -88,6 +88,9 @@ func (p *plan) chartRequest(l *layer, c chart, at spot) (helm.Request, []finding
 		ReleaseName: cmp.Or(c.ReleaseName, "release-name"), Namespace: cmp.Or(c.Namespace, l.namespace, "default"),
 		Version: p.request.Version, APIVersions: c.ApiVersions,
 	}
+	if p.request.APIVersions != nil {
+		request.APIVersions = slices.Concat(c.ApiVersions, p.request.APIVersions())
+	}
 	if version, err := schemas.ParseVersion(c.KubeVersion); err == nil && c.KubeVersion != "" {
 		request.Version = version
 	}

@@ -63,9 +63,11 @@ func (p *plan) findUnmatched(o *outcome) (found []unmatched) {
 
 func (s *step) actsOn(id int) bool { return s.layer.scope <= id && id < s.id }
 
-// seesAllBefore is false where a part that was left out may bring or rename what a step aims at.
+// seesAllBefore is false where a part that was left out, or a file that is yet to be filled, may bring or rename what a step aims at.
 func (p *plan) seesAllBefore(s *step) bool {
-	return !slices.ContainsFunc(p.steps[s.layer.scope:s.id+1], func(other *step) bool { return other.missing || other.dropped })
+	return !slices.ContainsFunc(p.steps[s.layer.scope:s.id+1], func(other *step) bool {
+		return other.missing || other.dropped || other.resource != nil && len(other.resource.input.manifests().Objects) == 0
+	})
 }
 
 // membersOf also returns the steps that left a mark.

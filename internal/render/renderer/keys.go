@@ -20,7 +20,7 @@ type key struct {
 
 func kustomizationKey(request kustomize.Request) key {
 	text := fmt.Sprintf("%q %q %t %d", request.Dir, request.Resources, request.MayBeEmpty, request.Version)
-	text += fmt.Sprint(request.AsFlux, request.IsGenerated)
+	text += fmt.Sprint(request.AsFlux, request.IsGenerated, request.APIVersions != nil)
 	if request.Overlay == nil {
 		return key{request: text}
 	}

@@ -59,10 +59,11 @@ func (r *Renderer) Close() {
 	r.charts.Close()
 }
 
-// build is a rendered kustomization. restricted is set if it hangs on the load restriction.
+// build is a rendered kustomization. restricted and apiVersions are set if it hangs on them.
 type build struct {
 	render.Result
-	restricted *bool
+	restricted  *bool
+	apiVersions *[]string
 	// from are the objects that were post-rendered.
 	from []*manifest.Object
 }
@@ -76,11 +77,18 @@ func (r *Renderer) Kustomization(ctx context.Context, request kustomize.Request)
 			built.restricted = new(isRestricted())
 			return *built.restricted
 		}
+		if request.APIVersions != nil {
+			watched.APIVersions = func() []string {
+				built.apiVersions = new(request.APIVersions())
+				return *built.apiVersions
+			}
+		}
 		built.Result = r.builder.Through(files).Build(ctx, watched)
 		built.Decrypt()
 		return built
 	}, func(built build) bool {
-		return built.Failure == nil && (built.restricted == nil || *built.restricted == isRestricted())
+		return built.Failure == nil && (built.restricted == nil || *built.restricted == isRestricted()) &&
+			(built.apiVersions == nil || slices.Equal(*built.apiVersions, request.APIVersions()))
 	})
 	return r.handOut(built.Result, record)
 }
