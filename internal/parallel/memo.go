@@ -44,6 +44,9 @@ func (m *Memo[K, V]) Peek(key K) (value V, ok bool) {
 	return value, false
 }
 
+// Clear forgets every value.
+func (m *Memo[K, V]) Clear() { m.cells.Clear() }
+
 // All yields the values that have been worked out, in no order.
 func (m *Memo[K, V]) All() iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) {

@@ -81,7 +81,7 @@ func (p *plan) newJob(root *layer, included func(*step) bool) job {
 			case s.child != nil:
 				add(s.child)
 			case s.patch != nil:
-				j.Files[virtualName(stepPrefix, s.id)] = s.patch.marked(s.id)
+				j.Files[virtualName(stepPrefix, s.id)] = p.tree.marked(s.patch, s.id)
 			case s.resource != nil:
 				text := s.resource.markable()
 				j.Files[virtualName(stepPrefix, s.id)], j.Objects = text.text(s.id), j.Objects+len(text.points)
@@ -138,9 +138,7 @@ func (p *plan) run(j job) jobResult {
 	if p.spend(usage{runs: 1}); p.stopped {
 		return jobResult{}
 	}
-	limits := p.limits
-	limits.Time += j.extraTime
-	result, err := p.job.Within(limits).Run(p.ctx, j)
+	result, err := p.ask(j)
 	var limit *worker.LimitError
 	var crash *worker.CrashError
 	switch {
@@ -159,7 +157,7 @@ func (p *plan) run(j job) jobResult {
 func (p *plan) collect(o *outcome, objects []builtObject) {
 	for _, object := range objects {
 		// A manifest may hold a field that looks like a mark.
-		marks := slices.DeleteFunc(object.Marks, func(m mark) bool { return m.Step >= len(p.steps) })
+		marks := slices.DeleteFunc(slices.Clone(object.Marks), func(m mark) bool { return m.Step >= len(p.steps) })
 		each := rendered{marks: marks, mergesLists: object.MergesLists}
 		if object.Error == "" && json.Unmarshal(object.JSON, &each.content) == nil {
 			o.objects = append(o.objects, each)

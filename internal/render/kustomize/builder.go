@@ -10,6 +10,7 @@ import (
 
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/manifest"
+	"github.com/slipway-lint/slipway/internal/parallel"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/helm"
 	"github.com/slipway-lint/slipway/internal/source"
@@ -59,6 +60,8 @@ type Builder struct {
 	charts   *helm.Renderer
 	job      worker.Job[job, jobResult]
 	limits   worker.Limits
+	// answers stands in for the cache where there is none, as many declarations build one folder alike.
+	answers *parallel.Memo[cache.Key, answer]
 }
 
 // NewBuilder returns a builder, which must be closed.
@@ -69,6 +72,7 @@ func NewBuilder(environment render.Environment) *Builder {
 		charts:   helm.NewRenderer(environment),
 		job:      buildJob,
 		limits:   worker.DefaultLimits(),
+		answers:  &parallel.Memo[cache.Key, answer]{},
 	}
 }
 
@@ -92,6 +96,7 @@ func (b *Builder) Build(ctx context.Context, request Request) render.Result {
 // Close frees what the builder holds. The origins of its objects still work.
 func (b *Builder) Close() {
 	b.charts.Close()
+	b.answers.Clear()
 	b.tree.cache.Trim()
 	worker.StopIdle()
 }

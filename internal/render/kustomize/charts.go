@@ -171,6 +171,7 @@ func mergeValues(base, over map[string]any) map[string]any {
 func jsonText[T any](value T) string {
 	text, _ := json.Marshal(value)
 	var escaped strings.Builder
+	escaped.Grow(len(text))
 	for _, character := range string(text) {
 		if character >= 0x7f && character <= 0x9f || character == 0xfeff || character == 0xfffe || character == 0xffff {
 			fmt.Fprintf(&escaped, `\u%04x`, character)

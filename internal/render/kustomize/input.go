@@ -42,6 +42,7 @@ type tree struct {
 type parsed struct {
 	inputs         parallel.Memo[string, *input]
 	kustomizations parallel.Memo[*input, *kustomization]
+	markers        parallel.Memo[string, marker]
 }
 
 func (t *tree) read(name string) (*input, error) {

@@ -165,20 +165,28 @@ func (p *patch) documents() []spot {
 }
 
 // marked returns the text of the patch, changed to leave the step's mark on each object that it is applied to.
-func (p *patch) marked(id int) string {
-	if marked := newMarkable(p.text, nil); len(marked.points) > 0 {
-		return marked.text(id)
+func (t *tree) marked(p *patch, id int) string {
+	return t.markers.Get(p.text, func() marker { return markerOf(p.text) })(id)
+}
+
+// marker returns a patch's text with the mark of a step.
+type marker func(id int) string
+
+func markerOf(text string) marker {
+	if marked := newMarkable(text, nil); len(marked.points) > 0 {
+		return marked.text
 	}
-	operations := strings.TrimSpace(p.text)
-	if !strings.HasPrefix(p.text, "[") {
-		converted, err := yaml.YAMLToJSON([]byte(p.text))
-		if err != nil {
-			return p.text
-		}
+	operations := strings.TrimSpace(text)
+	if !strings.HasPrefix(text, "[") {
+		// A text that does not convert leaves no list.
+		converted, _ := yaml.YAMLToJSON([]byte(text))
 		operations = string(converted)
 	}
-	if list, isList := strings.CutSuffix(operations, "]"); isList && strings.HasSuffix(strings.TrimSpace(list), "}") {
+	list, isList := strings.CutSuffix(operations, "]")
+	if !isList || !strings.HasSuffix(strings.TrimSpace(list), "}") {
+		return func(int) string { return text }
+	}
+	return func(id int) string {
 		return list + `,{"op":"add","path":"/` + virtualName(markPrefix, id) + `","value":""}]`
 	}
-	return p.text
 }

@@ -2,6 +2,8 @@ package kustomize
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 
 	"github.com/slipway-lint/slipway/internal/cache"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -37,6 +39,30 @@ func (p *plan) outcome(root *layer) *outcome {
 		}
 	}
 	return o
+}
+
+type answer struct {
+	result jobResult
+	err    error
+}
+
+func (p *plan) ask(j job) (jobResult, error) {
+	run := func() (a answer) {
+		limits := p.limits
+		limits.Time += j.extraTime
+		a.result, a.err = p.job.Within(limits).Run(p.ctx, j)
+		return a
+	}
+	if p.tree.cache != nil {
+		a := run()
+		return a.result, a.err
+	}
+	parts := [][]byte{[]byte(j.Root)}
+	for _, name := range slices.Sorted(maps.Keys(j.Files)) {
+		parts = append(parts, []byte(name), []byte(j.Files[name]))
+	}
+	a := p.answers.Get(cache.NewKey("job", parts...), run)
+	return a.result, a.err
 }
 
 // key covers all that the library would be given.

@@ -49,7 +49,7 @@ func (p *plan) findUnmatched(o *outcome) (found []unmatched) {
 			switch {
 			case s.image != nil:
 				hint, isMissed = images.rename(s)
-			case s.patch != nil && (applied[s.id] || s.patch.marked(s.id) == s.patch.text):
+			case s.patch != nil && (applied[s.id] || p.tree.marked(s.patch, s.id) == s.patch.text):
 			default:
 				hint, isMissed = p.missOf(s, aim.selector, members)
 			}
