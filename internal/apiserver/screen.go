@@ -3,6 +3,7 @@ package apiserver
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/ruleid"
@@ -29,10 +30,14 @@ type screener struct {
 }
 
 func (t *trial) screen(content map[string]any) map[string]any {
-	s := screener{trial: t, at: make(manifest.Path, 0, usualDepth)}
+	room := pathRooms.Get().(*[usualDepth]manifest.Segment)
+	defer pathRooms.Put(room)
+	s := screener{trial: t, at: room[:0]}
 	screened, _ := s.mapping(content, t.kind.shape)
 	return screened
 }
+
+var pathRooms = sync.Pool{New: func() any { return new([usualDepth]manifest.Segment) }}
 
 func (s *screener) here() manifest.Path { return slices.Clone(s.at) }
 

@@ -8,9 +8,44 @@ import (
 // Value is a field of an object that knows its own path. An absent or mistyped field reads as
 // the zero value, so that code can walk objects that the server would refuse.
 type Value struct {
-	data   any
-	parent *Value
-	step   Segment
+	data any
+	// The path is trail, and then last if there is one. Most values are leaves, which so cost no allocation.
+	trail   *trail
+	last    Segment
+	hasLast bool
+}
+
+// trail is a path that the values below it share.
+type trail struct {
+	above *trail
+	step  Segment
+}
+
+// Nearly every walk starts with one of these.
+var metadataTrail, specTrail = &trail{step: Segment{Key: "metadata"}}, &trail{step: Segment{Key: "spec"}}
+
+func (t *trail) then(step Segment) *trail {
+	switch {
+	case t == nil && step == metadataTrail.step:
+		return metadataTrail
+	case t == nil && step == specTrail.step:
+		return specTrail
+	}
+	return &trail{t, step}
+}
+
+func (v Value) wholeTrail() *trail {
+	if v.hasLast {
+		return v.trail.then(v.last)
+	}
+	return v.trail
+}
+
+func below(above *trail, step Segment, data any) Value {
+	if _, isMapping := data.(map[string]any); isMapping {
+		return Value{data: data, trail: above.then(step)}
+	}
+	return Value{data: data, trail: above, last: step, hasLast: true}
 }
 
 // NewValue returns the top of some JSON data, to walk from.
@@ -36,13 +71,13 @@ func (v Value) At(path Path) Value {
 }
 
 func (v Value) child(step Segment) Value {
-	child := Value{parent: &v, step: step}
+	var data any
 	if !step.IsIndex {
-		child.data = v.Map()[step.Key]
+		data = v.Map()[step.Key]
 	} else if list, _ := v.data.([]any); step.Index >= 0 && step.Index < len(list) {
-		child.data = list[step.Index]
+		data = list[step.Index]
 	}
-	return child
+	return below(v.wholeTrail(), step, data)
 }
 
 // Items returns the items of a list.
@@ -51,10 +86,9 @@ func (v Value) Items() []Value {
 	if len(list) == 0 {
 		return nil
 	}
-	parent := v
-	items := make([]Value, len(list))
+	above, items := v.wholeTrail(), make([]Value, len(list))
 	for i, item := range list {
-		items[i] = Value{data: item, parent: &parent, step: Segment{Index: i, IsIndex: true}}
+		items[i] = below(above, Segment{Index: i, IsIndex: true}, item)
 	}
 	return items
 }
@@ -62,7 +96,10 @@ func (v Value) Items() []Value {
 // Path returns the way from the top of the object to v.
 func (v Value) Path() Path {
 	var path Path
-	for at := &v; at.parent != nil; at = at.parent {
+	if v.hasLast {
+		path = append(path, v.last)
+	}
+	for at := v.trail; at != nil; at = at.above {
 		path = append(path, at.step)
 	}
 	slices.Reverse(path)
