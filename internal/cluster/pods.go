@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -21,6 +22,9 @@ type Pods struct {
 	Finite bool
 	// Between are the objects that controllers make on the way to the pods.
 	Between []schema.GroupVersionKind
+
+	words     []Word
+	wordsOnce sync.Once
 }
 
 type workloadKind struct {
@@ -125,7 +129,11 @@ type Word struct {
 
 // Words returns all that the containers are told at start, cut into what could be objects' names.
 func (p *Pods) Words() []Word {
-	var words []Word
+	p.wordsOnce.Do(func() { p.words = p.findWords() })
+	return p.words
+}
+
+func (p *Pods) findWords() (words []Word) {
 	for _, container := range p.Containers() {
 		fields := append(container.Get("command").Items(), container.Get("args").Items()...)
 		for _, variable := range container.Get("env").Items() {
