@@ -26,3 +26,19 @@ func TestVariablesOfAScriptWhereThePostBuildIsInherited(t *testing.T) {
 		"-- c/c.yaml --\n{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {host: '${DOMAIN}'}}\n"
 	checkSlips(t, map[string]slip{"three rely on it": {"", files, "warning render-failed a/a.yaml:5", `"log"`}})
 }
+
+func TestASourceThatStopsAboveItsKustomization(t *testing.T) {
+	checkSlips(t, map[string]slip{"one folder short": {"", `-- argo/web.yaml --
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: web, namespace: argocd}
+spec:
+  project: default
+  source: {repoURL: "https://git.example.com/team/fleet.git", path: [[web||web/base]]}
+  destination: {server: "https://kubernetes.default.svc", namespace: default}
+-- web/base/kustomization.yaml --
+resources: [a.yaml]
+-- web/base/a.yaml --
+{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}
+`, "warning no-effect argo/web.yaml:6", "deploys nothing"}})
+}

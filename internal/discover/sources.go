@@ -3,15 +3,19 @@ package discover
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
 	"github.com/slipway-lint/slipway/internal/render"
 	"github.com/slipway-lint/slipway/internal/render/declared"
 	"github.com/slipway-lint/slipway/internal/render/flux"
 	"github.com/slipway-lint/slipway/internal/render/kustomize"
+	"github.com/slipway-lint/slipway/internal/ruleid"
 )
 
 // renderNode renders the sources of one declaration. apiVersions are the custom APIs in the input.
@@ -39,6 +43,7 @@ func (l *loader) renderNode(ctx context.Context, node *syncNode, apiVersions []s
 			})
 		default:
 			result = l.readDirectory(t)
+			result.Findings = append(result.Findings, l.stopsShort(node, t)...)
 		}
 		node.Objects = without(node.Objects, result.Objects)
 		node.Add(result)
@@ -91,4 +96,21 @@ func (l *loader) readDirectory(t *target) render.Result {
 		result.Add(file.Result)
 	}
 	return result
+}
+
+// stopsShort reports an empty source just above a kustomization or a chart. A guess is spared, since
+// an ApplicationSet often gives such a folder to the clusters that it does not list.
+func (l *loader) stopsShort(node *syncNode, t *target) []finding.Finding {
+	if len(t.listed)+len(t.leftOut)+len(node.Guesses) > 0 || t.known.Incomplete || isTop(t.Path) {
+		return nil
+	}
+	at := slices.IndexFunc(t.folders, func(dir string) bool { return l.catalog.kustomization(dir) != nil || l.catalog.chart(dir) != nil })
+	if at < 0 {
+		return nil
+	}
+	return []finding.Finding{finding.Finding{
+		Rule: ruleid.NoEffect, Effect: finding.DoesNothing,
+		Message: fmt.Sprintf("the folder %q holds no manifest, kustomization or chart, so this source of %s %s deploys nothing", t.Path, node.Object.Kind(), node.Object.Name()),
+		Remedy:  fmt.Sprintf("Name the folder that does, such as %q, or add a kustomization that includes it.", path.Join(t.Path, path.Base(t.folders[at]))),
+	}.On(node.Object, t.Field)}
 }

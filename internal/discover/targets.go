@@ -27,6 +27,8 @@ type target struct {
 	recipe *recipe
 	// listed are the files, and for Flux the kustomizations, of a folder that has no recipe.
 	listed []string
+	// folders are those in a folder that has no recipe.
+	folders []string
 	// leftOut are the files that Argo CD's include and exclude keep out of listed.
 	leftOut []string
 	// missingValues is the first of its values files that is surely not there.
@@ -144,7 +146,9 @@ func (r *repositories) list(ctx context.Context, t *target, object *manifest.Obj
 	for _, entry := range entries {
 		extension := path.Ext(entry.Name)
 		switch {
-		case entry.IsDir || entry.Skipped != "":
+		case entry.IsDir:
+			t.folders = append(t.folders, entry.Name)
+		case entry.Skipped != "":
 		case !t.chooses(r.below(t.dir, entry.Name)):
 			t.leftOut = append(t.leftOut, entry.Name)
 		case extension == ".jsonnet" && !t.known.Incomplete:
