@@ -6,9 +6,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
-// File is one file of a folder. Its Name may have folders in it.
+// File is one file of a folder. Its Name may have folders in it, parted by slashes.
 type File struct {
 	Name string
 	Text []byte
@@ -26,8 +27,8 @@ func WriteFolder(dir string, files []File) error {
 		name := filepath.Join(dir, file.Name)
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, file.Text, file.Mode)); err != nil {
 			for _, written := range files[:i+1] {
-				name := filepath.Join(dir, written.Name)
-				_, _ = os.Remove(name), os.Remove(filepath.Dir(name))
+				top, _, _ := strings.Cut(written.Name, "/")
+				_ = os.RemoveAll(filepath.Join(dir, top))
 			}
 			return err
 		}

@@ -97,3 +97,13 @@ func TestEditInPlaceThatFailsIsUndone(t *testing.T) {
 	}
 	wantText(t, "b", "the old text")
 }
+
+func TestAFolderThatCannotBeFilledStaysAsItWas(t *testing.T) {
+	dir := t.TempDir()
+	if WriteFolder(dir, []File{{"b/c", nil, 0o644}, {"a", nil, 0o644}, {"a/d", nil, 0o644}}) == nil {
+		t.Fatal("a file was written below a file")
+	}
+	if entries, err := os.ReadDir(dir); err != nil || len(entries) > 0 {
+		t.Errorf("left %v, %v", entries, err)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/slipway-lint/slipway/internal/finding"
 	"github.com/slipway-lint/slipway/internal/manifest"
@@ -16,7 +17,7 @@ import (
 // leastReliant is how many Kustomizations must use variables that they are not given, before that is taken for a design.
 const leastReliant = 3
 
-var plainVariable = regexp.MustCompile(`\$\{(\w+)`)
+var plainVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(\w+)`) })
 
 // InheritedLosses takes the builds of those children of a Kustomization that have no postBuild. Where several
 // use their parent's variables all the same, something in the cluster hands these on, such as a mutating
@@ -37,10 +38,11 @@ func InheritedLosses(parent *manifest.Object, namespace string, view *declared.V
 			reliant++
 		}
 	}
+	if reliant < leastReliant {
+		return
+	}
 	for i, build := range builds {
-		if reliant >= leastReliant {
-			build.Findings = append(build.Findings, losses[i]...)
-		}
+		build.Findings = append(build.Findings, losses[i]...)
 	}
 }
 
@@ -54,7 +56,7 @@ func (v *variables) usesIn(object *manifest.Object) (lost []finding.Finding, use
 		if isKey || !strings.Contains(text, "${") {
 			return nil, render.Kept
 		}
-		for _, use := range plainVariable.FindAllStringSubmatch(strings.ReplaceAll(text, "$$", ""), -1) {
+		for _, use := range plainVariable().FindAllStringSubmatch(strings.ReplaceAll(text, "$$", ""), -1) {
 			if _, isSet := v.byName[use[1]]; isSet {
 				usesSet = true
 			} else if known, isFound := faults[use[1]]; assigns(text, use[1]) && (!isFound || at.String() < known.at.String()) {
